@@ -1,0 +1,1 @@
+//! SVG charts and floor pictures for evacuation studies.

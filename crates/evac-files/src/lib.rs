@@ -1,0 +1,1 @@
+//! Floor plans and pedestrian trajectories: reading, writing and measuring.

@@ -1,0 +1,1 @@
+//! Evacuation scenarios: the scenario file, routing, crowds, runs and ensembles.

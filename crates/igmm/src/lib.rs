@@ -1,0 +1,1 @@
+//! Incremental Gaussian mixture models that learn from a stream in one pass.

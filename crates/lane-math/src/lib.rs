@@ -1,0 +1,1 @@
+//! The exponential function on vectors of lanes, identical on every instruction set.

@@ -1,0 +1,1 @@
+//! What the learners share: the Regressor trait, input checks, scaling, least squares, Adam and metrics.

@@ -1,0 +1,1 @@
+//! A fast, reproducible social force pedestrian simulator with pluggable force laws.
