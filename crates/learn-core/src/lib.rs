@@ -1,1 +1,48 @@
-//! What the learners share: the Regressor trait, input checks, scaling, least squares, Adam and metrics.
+//! What the learners share: the [`Regressor`] trait, input checks, scaling, Adam and metrics.
+//!
+//! Data is an `ndarray` matrix with one sample per row. Anything that maps rows to rows can be a
+//! [`Regressor`], and is then scored like the trained learners:
+//!
+//! ```
+//! use learn_core::{Regressor, Result, check, metrics};
+//! use ndarray::{Array2, ArrayView2, array};
+//!
+//! struct Doubler;
+//!
+//! impl Regressor for Doubler {
+//!     fn inputs(&self) -> usize { 1 }
+//!     fn outputs(&self) -> usize { 1 }
+//!     fn predict(&self, inputs: ArrayView2<f64>) -> Result<Array2<f64>> {
+//!         check::matrix("inputs", inputs, 1)?;
+//!         Ok(&inputs * 2.0)
+//!     }
+//! }
+//!
+//! let model: Box<dyn Regressor> = Box::new(Doubler);
+//! let predicted = model.predict(array![[1.0], [2.0]].view())?;
+//! assert_eq!(metrics::rmse(array![[3.0], [5.0]].view(), predicted.view())?, 1.0);
+//! assert!(model.predict(array![[f64::NAN]].view()).is_err());
+//! # Ok::<(), learn_core::Error>(())
+//! ```
+
+mod adam;
+pub mod check;
+mod error;
+mod labels;
+pub mod metrics;
+mod progress;
+mod regressor;
+mod samples;
+mod scaler;
+mod split;
+mod version;
+
+pub use adam::{Adam, cosine_decay};
+pub use error::{Error, Result};
+pub use labels::{Labels, argmax_rows, one_hot};
+pub use progress::{OnProgress, Progress, silent};
+pub use regressor::Regressor;
+pub use samples::Samples;
+pub use scaler::Scaler;
+pub use split::{SeededRng, Split, seeded_rng, shuffled};
+pub use version::FormatVersion;
