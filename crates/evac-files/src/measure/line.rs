@@ -1,0 +1,34 @@
+use geo::LineString;
+
+/// The fraction of the move, from 0 to 1, at which it first crosses the line in either direction.
+///
+/// A move that ends exactly on the line has not crossed it yet; the move that leaves it has.
+#[inline]
+pub fn crossing(from: [f64; 2], to: [f64; 2], line: &LineString) -> Option<f64> {
+    let fractions = line.0.windows(2).filter_map(|ends| {
+        let (start, end) = (ends[0].into(), ends[1].into());
+        let (before, after) = (side(start, end, from), side(start, end, to));
+        if before * after > 0.0 || after == 0.0 {
+            return None;
+        }
+        // Two segments judge their shared corner alike, so no move slips between them.
+        (side(from, to, start) * side(from, to, end) <= 0.0)
+            .then(|| (before / (before - after)).abs())
+    });
+    fractions.reduce(f64::min)
+}
+
+/// Positive if `point` is to the left of the way from `start` to `end`.
+#[inline]
+fn side(start: [f64; 2], end: [f64; 2], point: [f64; 2]) -> f64 {
+    (end[0] - start[0]) * (point[1] - start[1]) - (end[1] - start[1]) * (point[0] - start[0])
+}
+
+/// People per second, (count − 1) / (last − first), from crossing times in any order.
+///
+/// There is none unless two people crossed at different times.
+pub fn flow(times: &[f64]) -> Option<f64> {
+    let first = times.iter().copied().reduce(f64::min)?;
+    let last = times.iter().copied().reduce(f64::max)?;
+    (last > first).then(|| (times.len() - 1) as f64 / (last - first))
+}

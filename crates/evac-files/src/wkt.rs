@@ -1,0 +1,287 @@
+//! Areas and lines from well-known text (WKT).
+//!
+//! Areas come back valid: overlapping parts merged, outlines anticlockwise, holes clockwise and
+//! corners rounded to a micrometre. Z and M values are dropped.
+
+use std::str::FromStr;
+
+use geo::{Euclidean, Length, LineString, MultiPolygon, Polygon};
+use wkt::Wkt;
+
+use crate::error::check_limit;
+use crate::geometry::{self, checked_point, distance};
+use crate::{Error, Result, limits};
+
+/// Ends of a ring that are closer than this, in metres, are the same point.
+const CLOSING_GAP: f64 = 1e-6;
+/// A stretch without thickness counts as a wall from this length on, in metres.
+pub(crate) const SHORTEST_WALL: f64 = 0.01;
+
+/// The areas and lines of one WKT text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shapes {
+    /// All polygons, merged.
+    pub areas: MultiPolygon,
+    /// All lines, and the parts of polygons that were drawn without thickness.
+    pub lines: Vec<LineString>,
+}
+
+/// Reads a `POLYGON`, a `MULTIPOLYGON` or a `GEOMETRYCOLLECTION` of them, which must not be empty.
+pub fn parse_area(text: &str) -> Result<MultiPolygon> {
+    let parts = Parts::parse(text, 1.0)?;
+    if !parts.lines.is_empty() {
+        return Err(Error::WrongShape {
+            expected: "a POLYGON",
+            found: "a LINESTRING",
+        });
+    }
+    parts.area()
+}
+
+/// Reads one `LINESTRING` with at least two different points.
+pub fn parse_line(text: &str) -> Result<LineString> {
+    let mut parts = Parts::parse(text, 1.0)?;
+    let found = match parts.lines.pop() {
+        _ if !parts.polygons.is_empty() => "a POLYGON",
+        Some(line) if parts.lines.is_empty() => return Ok(line),
+        Some(_) => "several lines",
+        None => "an empty shape",
+    };
+    Err(Error::WrongShape {
+        expected: "one LINESTRING",
+        found,
+    })
+}
+
+/// Reads any mixture of polygons and lines, such as the obstacles of a floor.
+pub fn parse_shapes(text: &str) -> Result<Shapes> {
+    let parts = Parts::parse(text, 1.0)?;
+    let areas = parts.merged()?;
+    Ok(Shapes {
+        areas,
+        lines: [parts.seams(), parts.lines].concat(),
+    })
+}
+
+/// The polygons and lines as they were written, scaled to metres.
+#[derive(Default)]
+pub(crate) struct Parts {
+    pub polygons: Vec<Polygon>,
+    pub lines: Vec<LineString>,
+}
+
+impl Parts {
+    pub(crate) fn parse(text: &str, metres_per_unit: f64) -> Result<Self> {
+        let mut parts = Self::default();
+        for statement in statements(text.trim_start_matches('\u{feff}'))? {
+            // Extended WKT starts with `SRID=25832;`, which changes no length.
+            let statement = match statement.split_once(';') {
+                Some((head, rest)) if head.to_ascii_uppercase().starts_with("SRID=") => rest,
+                _ => statement,
+            };
+            let shape = Wkt::from_str(statement)
+                .or_else(|cause| with_dimension_tags(statement).parse().map_err(|_| cause))
+                .map_err(|cause| syntax_error(statement, cause))?;
+            parts.add(&shape, metres_per_unit)?;
+        }
+        Ok(parts)
+    }
+
+    /// The polygons as one area, which must not be empty.
+    pub(crate) fn area(&self) -> Result<MultiPolygon> {
+        let area = self.merged()?;
+        match self.polygons.first() {
+            None => Err(Error::WrongShape {
+                expected: "a POLYGON",
+                found: "no area",
+            }),
+            Some(first) if area.0.is_empty() => Err(Error::Degenerate {
+                place: first.exterior()[0],
+                lacks: "area",
+            }),
+            Some(_) => Ok(area),
+        }
+    }
+
+    /// The walls without thickness that the polygons' rings describe.
+    pub(crate) fn seams(&self) -> Vec<LineString> {
+        let seams = self
+            .polygons
+            .iter()
+            .flat_map(geometry::rings)
+            .flat_map(geometry::seams);
+        seams
+            .filter(|seam| Euclidean.length(seam) >= SHORTEST_WALL)
+            .collect()
+    }
+
+    fn merged(&self) -> Result<MultiPolygon> {
+        let mut pieces = Vec::new();
+        for polygon in &self.polygons {
+            pieces.extend(geometry::with_holes(
+                polygon.exterior(),
+                polygon.interiors(),
+            )?);
+        }
+        if self.polygons.len() > 1 {
+            geometry::union(&pieces)
+        } else {
+            Ok(MultiPolygon(pieces))
+        }
+    }
+
+    fn add(&mut self, shape: &Wkt, scale: f64) -> Result<()> {
+        match shape {
+            Wkt::Polygon(polygon) => self.add_polygon(polygon, scale),
+            Wkt::LineString(line) => self.add_line(line, scale),
+            Wkt::MultiPolygon(all) => all
+                .polygons()
+                .iter()
+                .try_for_each(|one| self.add_polygon(one, scale)),
+            Wkt::MultiLineString(all) => all
+                .line_strings()
+                .iter()
+                .try_for_each(|one| self.add_line(one, scale)),
+            Wkt::GeometryCollection(all) => all
+                .geometries()
+                .iter()
+                .try_for_each(|one| self.add(one, scale)),
+            Wkt::Point(_) | Wkt::MultiPoint(_) => Err(Error::WrongShape {
+                expected: "a POLYGON or a LINESTRING",
+                found: "a POINT",
+            }),
+        }
+    }
+
+    fn add_polygon(&mut self, polygon: &wkt::types::Polygon, scale: f64) -> Result<()> {
+        let mut rings = Vec::new();
+        for ring in polygon.rings() {
+            let ring = scaled(ring, scale)?;
+            let (Some(&start), Some(&end)) = (ring.0.first(), ring.0.last()) else {
+                continue;
+            };
+            if distance(start, end) > CLOSING_GAP {
+                return Err(Error::OpenOutline { start, end });
+            }
+            rings.push(ring);
+        }
+        let mut rings = rings.into_iter();
+        self.polygons.extend(
+            rings
+                .next()
+                .map(|outline| Polygon::new(outline, rings.collect())),
+        );
+        Ok(())
+    }
+
+    fn add_line(&mut self, line: &wkt::types::LineString, scale: f64) -> Result<()> {
+        let line = scaled(line, scale)?;
+        match line.0[..] {
+            [] => {}
+            [place] => {
+                return Err(Error::Degenerate {
+                    place,
+                    lacks: "length",
+                });
+            }
+            _ => self.lines.push(line),
+        }
+        Ok(())
+    }
+}
+
+fn scaled(line: &wkt::types::LineString, scale: f64) -> Result<LineString> {
+    let points = line
+        .coords()
+        .iter()
+        .map(|point| checked_point(point.x * scale, point.y * scale));
+    let mut points = points.collect::<Result<Vec<_>>>()?;
+    points.dedup();
+    Ok(LineString(points))
+}
+
+/// Splits the text into its top-level shapes and applies the limits. The parser alone would
+/// ignore all but the first shape, and recurse as deep as the brackets go.
+fn statements(text: &str) -> Result<Vec<&str>> {
+    let corners = text.bytes().filter(|byte| *byte == b',').count();
+    check_limit(corners, limits::CORNERS, "corners")?;
+    let (mut depth, mut start, mut found) = (0_usize, 0, Vec::new());
+    for (offset, byte) in text.bytes().enumerate() {
+        if byte == b'(' {
+            depth += 1;
+            // A multipolygon has three levels of brackets of its own.
+            check_limit(
+                depth.saturating_sub(3),
+                limits::NESTING,
+                "levels of nested collections",
+            )?;
+        } else if byte == b')' {
+            depth = depth
+                .checked_sub(1)
+                .ok_or_else(|| syntax_error(&text[start..], "a `)` too many"))?;
+            if depth == 0 {
+                found.push(text[start..=offset].trim());
+                start = offset + 1;
+            }
+        }
+    }
+    let rest = text[start..].trim();
+    if depth > 0 {
+        return Err(syntax_error(rest, "a `)` is missing"));
+    }
+    if let Some(hidden) = found.iter().find(|statement| follows_empty(statement)) {
+        return Err(syntax_error(hidden, "remove the EMPTY shape"));
+    }
+    found.extend((!rest.is_empty()).then_some(rest));
+    if found.is_empty() {
+        return Err(Error::malformed("WKT", "there is no text"));
+    }
+    Ok(found)
+}
+
+/// Whether the statement starts with an empty shape, at which the parser would stop.
+fn follows_empty(statement: &str) -> bool {
+    statement
+        .split('(')
+        .next()
+        .is_some_and(|head| head.to_ascii_uppercase().contains("EMPTY"))
+}
+
+/// Older tools write three numbers a point without the `Z` that the parser insists on.
+fn with_dimension_tags(statement: &str) -> String {
+    let tag = |text: String, kind| text.replace(kind, &format!("{kind} Z"));
+    ["POLYGON", "LINESTRING"]
+        .into_iter()
+        .fold(statement.to_ascii_uppercase(), tag)
+}
+
+/// The parser gives no position, so this names the first point that looks wrong, or the start.
+fn syntax_error(statement: &str, cause: &str) -> Error {
+    let is_point = |text: &str| {
+        let numbers = text
+            .split_whitespace()
+            .map(|word| word.parse().is_ok_and(f64::is_finite));
+        numbers.clone().all(|finite| finite) && (2..=4).contains(&numbers.count())
+    };
+    let lists = statement
+        .split('(')
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once(')')?.0));
+    let bad_point = lists
+        .flat_map(|list| list.split(','))
+        .find(|point| !is_point(point));
+    let excerpt = |text: &str| text.trim().chars().take(50).collect::<String>();
+    Error::malformed(
+        "WKT",
+        match bad_point {
+            Some(point) => format!(
+                "`{}` is not a point; write `x y`, with decimal points and a comma between points",
+                excerpt(point)
+            ),
+            None => format!(
+                "{cause} in `{}`; an area is written POLYGON ((0 0, 4 0, 4 3, 0 0))",
+                excerpt(statement)
+            ),
+        },
+    )
+}
