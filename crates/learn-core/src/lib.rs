@@ -24,17 +24,27 @@
 //! assert!(model.predict(array![[f64::NAN]].view()).is_err());
 //! # Ok::<(), learn_core::Error>(())
 //! ```
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `least-squares` | the `least_squares` module, in pure Rust |
+//! | `lapack` | a solver for it that links the system's OpenBLAS |
+//! | `table` | the `table` module, which reads CSV files |
 
 mod adam;
 pub mod check;
 mod error;
 mod labels;
+#[cfg(feature = "least-squares")]
+pub mod least_squares;
 pub mod metrics;
 mod progress;
 mod regressor;
 mod samples;
 mod scaler;
 mod split;
+#[cfg(feature = "table")]
+pub mod table;
 mod version;
 
 pub use adam::{Adam, cosine_decay};

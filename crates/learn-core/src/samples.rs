@@ -69,6 +69,8 @@ impl<'a> Samples<'a> {
 
     /// The numbers of the rows whose weight is above zero. The others must not affect a fit.
     pub fn counted_rows(&self) -> Vec<usize> {
-        (0..self.rows()).filter(|&row| self.weights[row] > 0.0).collect()
+        (0..self.rows())
+            .filter(|&row| self.weights[row] > 0.0)
+            .collect()
     }
 }
