@@ -8,6 +8,10 @@ pub const CORNERS: usize = 1_000_000;
 pub const CROSSINGS: usize = 1_000_000;
 /// Levels of WKT collections within collections, or of DXF blocks within blocks.
 pub const NESTING: usize = 32;
+/// Entities in a DXF drawing on all layers, counting a block's each time that it is placed.
+pub const ENTITIES: usize = 10_000_000;
+/// Entities stored in a DXF file, on all layers.
+pub const STORED_ENTITIES: usize = 500_000;
 /// Width or height of a floor, in metres.
 pub const EXTENT: f64 = 20_000.0;
 /// Distance of any coordinate from zero, in metres. Every survey grid fits.

@@ -2,6 +2,8 @@
 
 mod near;
 mod overlay;
+#[cfg(feature = "dxf")]
+pub(crate) mod stitch;
 mod weld;
 
 use geo::{Area, Coord, Euclidean, InteriorPoint, Length, LineString, MultiPolygon, Polygon};

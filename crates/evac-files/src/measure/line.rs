@@ -1,4 +1,40 @@
 use geo::LineString;
+use serde::{Deserialize, Serialize};
+
+use crate::trajectory::{Track, Trajectories};
+
+/// Who crossed a counting line, and when. Each person counts once, at the first crossing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LineMeasure {
+    /// People who crossed, in either direction.
+    pub count: usize,
+    /// People per second, as [`flow`] defines it.
+    pub flow: Option<f64>,
+    /// The crossing times in seconds, ascending, interpolated between frames.
+    pub times: Vec<f64>,
+}
+
+/// Counts the people who cross the line.
+pub fn line(trajectories: &Trajectories, line: &LineString) -> LineMeasure {
+    let first_crossing = |track: &Track| {
+        track.points.windows(2).find_map(|pair| {
+            let fraction = crossing(pair[0].position, pair[1].position, line)?;
+            let frame = pair[0].frame as f64 + fraction * (pair[1].frame - pair[0].frame) as f64;
+            Some(frame / trajectories.fps())
+        })
+    };
+    let mut times: Vec<f64> = trajectories
+        .tracks()
+        .iter()
+        .filter_map(first_crossing)
+        .collect();
+    times.sort_by(f64::total_cmp);
+    LineMeasure {
+        count: times.len(),
+        flow: flow(&times),
+        times,
+    }
+}
 
 /// The fraction of the move, from 0 to 1, at which it first crosses the line in either direction.
 ///

@@ -1,5 +1,7 @@
 //! Floor plans from WKT and DXF files.
 
+#[cfg(feature = "dxf")]
+mod drawing;
 mod scale;
 
 use std::collections::BTreeMap;
@@ -12,6 +14,8 @@ use crate::error::at;
 pub use crate::unit::Unit;
 use crate::wkt::{Parts, Shapes};
 use crate::{Error, Result, geometry, limits, text_file};
+#[cfg(feature = "dxf")]
+pub use drawing::from_dxf;
 use scale::Scale;
 
 /// What the shapes on a DXF layer mean.
@@ -113,6 +117,9 @@ pub fn read(path: &Path, options: &PlanOptions) -> Result<Plan> {
     let bytes = || text_file::read_bytes(path, limits::PLAN_BYTES);
     match text_file::extension(path).as_str() {
         "wkt" | "txt" => bytes().and_then(|bytes| from_wkt(&text_file::decode(&bytes), options)),
+        #[cfg(feature = "dxf")]
+        "dxf" => bytes().and_then(|bytes| from_dxf(&bytes, options)),
+        #[cfg(not(feature = "dxf"))]
         "dxf" => Err(Error::FeatureOff("dxf")),
         _ => Err(Error::UnknownFormat {
             expected: ".wkt or .dxf",

@@ -1,10 +1,18 @@
 //! Trajectories as JuPedSim SQLite, Jülich text and CSV.
 
+mod header;
+#[cfg(feature = "sqlite")]
+mod read_sqlite;
+mod read_text;
+mod reader;
+mod tracks;
 #[cfg(feature = "sqlite")]
 mod write_sqlite;
 mod write_text;
 mod writer;
 
+pub use reader::{ReadOptions, from_text, read};
+pub use tracks::{Track, TrackPoint, Trajectories};
 pub use writer::Writer;
 
 use crate::{Error, Result};

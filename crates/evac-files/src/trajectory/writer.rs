@@ -1,5 +1,6 @@
 use geo::MultiPolygon;
 
+use super::tracks::next_frame;
 #[cfg(feature = "sqlite")]
 use super::write_sqlite::Database;
 use super::write_text::{Layout, Table};
@@ -84,11 +85,7 @@ impl Writer {
     }
 
     fn append(&mut self, frame: u64, samples: &[Sample]) -> Result<()> {
-        let rising = i64::try_from(frame)
-            .ok()
-            .filter(|frame| Some(*frame) > self.last_frame);
-        let frame = rising
-            .ok_or_else(|| Error::bad_value("the frame number", frame, "above the one before"))?;
+        let frame = next_frame(frame, self.last_frame)?;
         for Sample {
             position: [x, y], ..
         } in samples
