@@ -100,3 +100,19 @@ pub(crate) fn number_label(value: f64, step: f64) -> String {
     };
     label.replace('-', "−")
 }
+
+/// The text broken into lines of at most `width` pixels.
+pub(crate) fn wrapped(text: &str, font_size: f64, width: f64) -> Vec<String> {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let widths = words
+        .iter()
+        .map(|word| text_width(word, font_size) + text_width(" ", font_size));
+    let mut lines: Vec<String> = Vec::new();
+    for (word, (_, row)) in words.iter().zip(flow_into_rows(widths, width)) {
+        match lines.get_mut(row) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(shortened(word, font_size, width)),
+        }
+    }
+    lines
+}

@@ -1,9 +1,10 @@
 //! Charts of numbers against numbers.
 
-mod axis;
 mod render;
 
 use std::ops::Range;
+
+use crate::axis;
 
 /// A titled chart with labelled axes and a legend.
 ///

@@ -5,9 +5,9 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::axis::Axis;
 use super::{Chart, Datum, Kind, Series};
 use crate::Colour;
+use crate::axis::Axis;
 use crate::svg::{document, flow_into_rows, printable, shortened, text_width};
 
 /// `plotters` rounds to whole units, so curves are smooth only with several units to a pixel.

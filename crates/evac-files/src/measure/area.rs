@@ -18,7 +18,7 @@ const BIN_WIDTH: f64 = 0.25;
 pub struct AreaMeasure {
     /// People per m², averaged over all frames, the empty ones too.
     pub density: f64,
-    /// The mean speed of those inside in m/s, averaged over the frames with someone inside.
+    /// The mean speed in m/s over every person and frame inside; none if nobody came.
     pub speed: Option<f64>,
     /// People per m² in the fullest frame.
     pub max_density: f64,
@@ -86,6 +86,8 @@ pub fn area(
     let moving = occupancies
         .values()
         .filter(|occupancy| occupancy.with_speed > 0);
+    let speeds: usize = moving.clone().map(|frame| frame.with_speed).sum();
+    let speed_sum: f64 = moving.clone().map(|frame| frame.speed_sum).sum();
     let states: Vec<(f64, f64)> = moving
         .map(|frame| {
             (
@@ -96,7 +98,7 @@ pub fn area(
         .collect();
     Ok(AreaMeasure {
         density: people.clone().sum::<usize>() as f64 / (size * frame_count as f64),
-        speed: (!states.is_empty()).then(|| summary(&states).speed),
+        speed: (speeds > 0).then(|| speed_sum / speeds as f64),
         max_density: people.max().unwrap_or(0) as f64 / size,
         fundamental_diagram: diagram(states),
     })

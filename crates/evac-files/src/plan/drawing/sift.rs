@@ -147,7 +147,7 @@ impl Sieve {
     }
 
     fn add_entity(&mut self, kind: &[u8], fields: &[Pair]) -> Result<()> {
-        if kind == b"ATTRIB" || kind == b"ATTDEF" {
+        if kind == b"ATTDEF" {
             return Ok(());
         }
         let is_kept = KEPT.iter().any(|kept| kept.as_bytes() == kind);

@@ -5,9 +5,9 @@ use std::ops::Range;
 use crate::svg::{number_label, round_number_below};
 
 /// Larger values count as infinite, so that no difference overflows.
-pub(super) const LARGEST: f64 = 1e150;
+pub(crate) const LARGEST: f64 = 1e150;
 
-pub(super) struct Axis {
+pub(crate) struct Axis {
     pub low: f64,
     pub high: f64,
     step: f64,
@@ -15,7 +15,7 @@ pub(super) struct Axis {
 
 impl Axis {
     /// An axis over the values, or over the `fixed` ends, with at most about `most_ticks` ticks.
-    pub(super) fn fit(
+    pub(crate) fn fit(
         values: impl Iterator<Item = f64> + Clone,
         fixed: Option<&Range<f64>>,
         most_ticks: f64,
@@ -50,12 +50,12 @@ impl Axis {
     }
 
     /// Where the value lies, from 0 at the low end to 1 at the high end.
-    pub(super) fn share(&self, value: f64) -> f64 {
+    pub(crate) fn share(&self, value: f64) -> f64 {
         (value - self.low) / (self.high - self.low)
     }
 
     /// Each tick's share of the axis and its label.
-    pub(super) fn ticks(&self) -> Vec<(f64, String)> {
+    pub(crate) fn ticks(&self) -> Vec<(f64, String)> {
         let first = (self.low / self.step - 1e-6).ceil() as i64;
         let last = (self.high / self.step + 1e-6).floor() as i64;
         let values = (first..=last).map(|index| index as f64 * self.step);
