@@ -1,0 +1,221 @@
+//! The people and walls that a cohort may meet before the next rebuild.
+
+use fearless_simd::{prelude::*, u32x16};
+use glam::DVec2;
+
+use super::cohort::{Cohort, Record, lanes_in, write};
+use super::strips::{Cursor, Strips};
+use super::{Pair, SKIN, Scene, load, splat};
+use crate::walls::Segment;
+use crate::{ABSENT, LANES, Lanes};
+
+/// Row `k` holds the k-th neighbour or wall of each person.
+#[derive(Debug, Default)]
+#[repr(C, align(64))]
+pub(super) struct Lists {
+    /// The anchors in fixed point.
+    pub anchor: [[u32; LANES]; 2],
+    /// The distance from each anchor to the nearest wall, or less, in m.
+    pub clearance: Lanes,
+    pub people: Vec<PeopleRow>,
+    pub opposition: Vec<Lanes>,
+    pub walls: Vec<WallRow>,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(super) struct PeopleRow {
+    pub place: [u32; LANES],
+    /// The sum of the radii, and far below zero in a lane with no neighbour.
+    pub touch: Lanes,
+}
+
+/// A segment in the frame of its face. A zeroed lane is never felt.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(super) struct WallRow {
+    pub tangent: [Lanes; 2],
+    /// The anchor's distance along the face and in front of it.
+    pub anchor: [Lanes; 2],
+    /// The distance along the face from the anchor to the face's end.
+    pub remaining: Lanes,
+    /// The previous face's tangent, or zero if the corner does not jut.
+    pub incoming: [Lanes; 2],
+}
+
+#[derive(Debug, Default)]
+pub(super) struct ListScratch {
+    found: Vec<u32>,
+    /// The segments in range that face the person.
+    facing: Vec<Segment>,
+    places: Vec<[u32; LANES]>,
+}
+
+pub(super) struct Survey<'a> {
+    pub scene: &'a Scene,
+    pub strips: &'a Strips,
+    pub cohorts: &'a [Cohort],
+    /// Everybody's radius and heading.
+    pub bodies: &'a [Record],
+}
+
+impl Survey<'_> {
+    #[inline(always)]
+    pub fn fill<S: Simd>(
+        &self,
+        simd: S,
+        index: usize,
+        lists: &mut Lists,
+        cursor: &mut Cursor,
+        scratch: &mut ListScratch,
+    ) {
+        let cohort = &self.cohorts[index];
+        let own_places: [u32; LANES] = std::array::from_fn(|lane| (index * LANES + lane) as u32);
+        lists.walls.clear();
+        scratch.places.clear();
+        for lane in lanes_in(cohort.present) {
+            let point = cohort.anchor[lane];
+            [lists.anchor[0][lane], lists.anchor[1][lane]] = self.scene.fixed_point.encode(point);
+            let clearance = self.list_walls(cohort, lane, &mut lists.walls, &mut scratch.facing);
+            lists.clearance[lane] = clearance as f32;
+
+            let mut count =
+                self.strips
+                    .search(simd, own_places[lane], point, cursor, &mut scratch.found);
+            if !scratch.facing.is_empty() {
+                count = self.keep_visible(
+                    point,
+                    clearance,
+                    &mut scratch.found[..count],
+                    &scratch.facing,
+                );
+            }
+            if scratch.places.len() < count {
+                scratch.places.resize(count, own_places);
+            }
+            for (row, &entry) in scratch.places.iter_mut().zip(&scratch.found[..count]) {
+                row[lane] = self.strips.place(entry);
+            }
+        }
+
+        lists.people.clear();
+        lists.people.reserve_exact(scratch.places.len());
+        lists.opposition.clear();
+        for &place in &scratch.places {
+            let [radius, heading_x, heading_y, _] = lane_math::gather(simd, self.bodies, &place);
+            let nobody =
+                u32x16::load_array(simd, place).simd_eq(u32x16::load_array(simd, own_places));
+            let touch = nobody.select(splat(simd, -ABSENT), radius + load(simd, &cohort.radius));
+            lists.people.push(PeopleRow {
+                place,
+                touch: *touch,
+            });
+            if self.scene.reach.opposition {
+                let alignment =
+                    Pair::new(heading_x, heading_y).dot(Pair::load(simd, &cohort.heading));
+                lists
+                    .opposition
+                    .reserve_exact(scratch.places.len() - lists.opposition.len());
+                lists.opposition.push(*(-alignment).max(0.0));
+            }
+        }
+    }
+
+    /// Returns the clearance.
+    fn list_walls(
+        &self,
+        cohort: &Cohort,
+        lane: usize,
+        rows: &mut Vec<WallRow>,
+        facing: &mut Vec<Segment>,
+    ) -> f64 {
+        let Scene {
+            grid,
+            walls,
+            wall_range,
+            reach,
+            ..
+        } = self.scene;
+        let point = cohort.anchor[lane];
+        let nearby = grid
+            .near(point)
+            .iter()
+            .map(|&index| &walls.segments[index as usize]);
+        let mut least_square = wall_range * wall_range;
+        facing.clear();
+        for segment in nearby.clone() {
+            let square = segment.nearest(point).distance_squared(point);
+            least_square = least_square.min(square);
+            if square < wall_range * wall_range && segment.local(point).y > 0.0 {
+                facing.push(*segment);
+            }
+        }
+
+        let range = reach.walls + f64::from(cohort.radius[lane]) + SKIN / 2.0;
+        if least_square < range * range {
+            for (row, segment) in nearby
+                .filter(|segment| may_be_felt(segment, point, range, facing))
+                .enumerate()
+            {
+                if rows.len() == row {
+                    rows.push(WallRow::default());
+                }
+                let (row, local) = (&mut rows[row], segment.local(point));
+                write(&mut row.tangent, lane, segment.tangent);
+                write(&mut row.anchor, lane, local);
+                write(
+                    &mut row.incoming,
+                    lane,
+                    segment.local_direction(segment.jutting.unwrap_or_default()),
+                );
+                row.remaining[lane] = (segment.length - local.x) as f32;
+            }
+        }
+        least_square.sqrt()
+    }
+
+    /// Moves the entries that no wall hides to the front, and returns their number.
+    fn keep_visible(
+        &self,
+        point: DVec2,
+        clearance: f64,
+        entries: &mut [u32],
+        facing: &[Segment],
+    ) -> usize {
+        let mut kept = 0;
+        for index in 0..entries.len() {
+            let place = self.strips.place(entries[index]) as usize;
+            let anchor = self.cohorts[place / LANES].anchor[place % LANES];
+            let other = self
+                .strips
+                .position(entries[index], anchor, &self.scene.walls.period);
+            entries[kept] = entries[index];
+            let in_the_open = other.distance_squared(point) < clearance * clearance;
+            kept +=
+                usize::from(in_the_open || !facing.iter().any(|wall| wall.blocks(point, other)));
+        }
+        kept
+    }
+}
+
+/// Whether the face or its corner can be a visible, locally nearest point before the next rebuild.
+fn may_be_felt(segment: &Segment, point: DVec2, range: f64, facing: &[Segment]) -> bool {
+    let nearest = segment.nearest(point);
+    if nearest.distance_squared(point) > range * range {
+        return false;
+    }
+    let local = segment.local(point);
+    let felt_within = |slack: f64| {
+        let face = local.y > -slack && (-slack..segment.length + slack).contains(&local.x);
+        face || segment
+            .jutting
+            .is_some_and(|incoming| local.x < slack && incoming.dot(point - segment.start) > -slack)
+    };
+    if !felt_within(SKIN / 2.0) {
+        return false;
+    }
+    // What is not felt yet may be just round a corner, and come into view as it begins to count.
+    let short_of = if felt_within(0.0) { 1e-4 } else { SKIN };
+    let end = nearest.move_towards(point, short_of);
+    !facing.iter().any(|wall| wall.blocks(point, end))
+}

@@ -1,0 +1,77 @@
+//! What stays the same from step to step.
+
+use std::sync::Arc;
+
+use super::SKIN;
+use super::cohort::FixedPoint;
+use crate::error::{Error, check};
+use crate::walls::SegmentGrid;
+use crate::{ForceModel, MAX_SPEED, Reach, Settings, Walls};
+
+pub(crate) struct Scene {
+    pub walls: Arc<Walls>,
+    pub settings: Settings,
+    pub reach: Reach,
+    pub(super) model: Arc<dyn ForceModel>,
+    pub(super) fixed_point: FixedPoint,
+    /// Lists the segments within `wall_range` of any point.
+    pub(super) grid: SegmentGrid,
+    pub(super) wall_range: f64,
+    /// Centres closer than this are listed as neighbours, in m.
+    pub(super) search_distance: f64,
+    largest_radius: f64,
+}
+
+impl Scene {
+    pub fn new(
+        walls: Arc<Walls>,
+        model: Arc<dyn ForceModel>,
+        settings: Settings,
+    ) -> Result<Self, Error> {
+        settings.check()?;
+        let reach = model.reach();
+        check("the model's reach for people", reach.people, 0.0..=10.0)?;
+        check("the model's reach for walls", reach.walls, 0.0..=10.0)?;
+        Ok(Self {
+            fixed_point: FixedPoint::new(&walls.period),
+            walls,
+            settings,
+            reach,
+            model,
+            grid: SegmentGrid::default(),
+            wall_range: 0.0,
+            search_distance: 1.0,
+            largest_radius: 0.0,
+        })
+    }
+
+    /// Widens the searches for a body of this radius.
+    pub fn admit(&mut self, radius: f64) -> Result<(), Error> {
+        if radius <= self.largest_radius {
+            return Ok(());
+        }
+        let search_distance = self.reach.people + 2.0 * radius + SKIN;
+        let longest_move = MAX_SPEED * self.settings.time_step + 0.1;
+        let needed = 2.0 * search_distance.max(SKIN + longest_move);
+        if let Some(&length) = self
+            .walls
+            .period
+            .length
+            .to_array()
+            .iter()
+            .find(|&&length| length > 0.0 && length < needed)
+        {
+            return Err(Error::PeriodTooShort { length, needed });
+        }
+        (self.largest_radius, self.search_distance) = (radius, search_distance);
+        let range = search_distance
+            .max(self.reach.walls + radius + SKIN / 2.0)
+            .max(longest_move);
+        if range > self.wall_range {
+            // With room to spare, so that a crowd of mixed sizes builds the grid once or twice.
+            self.wall_range = range + 0.15;
+            self.grid = SegmentGrid::new(&self.walls, self.wall_range);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,84 @@
+//! From the lists to what each person senses in this step.
+
+use fearless_simd::prelude::*;
+
+use super::cohort::{Cohort, Record};
+use super::lists::Lists;
+use super::{Pair, Scene, load, splat};
+use crate::{ABSENT, Encounters};
+
+/// Keeps the normal finite for two centres on one spot, in m.
+const LEAST_DISTANCE: f32 = 1e-6;
+
+/// Fills the start of `rows`, and returns how many hold anybody.
+#[inline(always)]
+pub(super) fn people<S: Simd>(
+    simd: S,
+    scene: &Scene,
+    cohort: &Cohort,
+    lists: &Lists,
+    records: &[Record],
+    rows: &mut [Encounters],
+) -> usize {
+    let position = scene
+        .fixed_point
+        .shift(&lists.anchor, Pair::load(simd, &cohort.offset));
+    let velocity = Pair::load(simd, &cohort.velocity);
+    let mut count = 0;
+    for (index, row) in lists.people.iter().enumerate() {
+        let [x, y, velocity_x, velocity_y] = lane_math::gather(simd, records, &row.place);
+        let apart = scene.fixed_point.difference(Pair::new(x, y), position);
+        let distance = apart.length().max(LEAST_DISTANCE);
+        let gap = distance - load(simd, &row.touch);
+        let felt = gap.simd_lt(scene.reach.people as f32) & !velocity_x.is_nan();
+        let encounters = &mut rows[index];
+        encounters.gap = *felt.select(gap, splat(simd, ABSENT));
+        encounters.normal = (apart * distance.recip()).only(felt).to_lanes();
+        encounters.relative_velocity = (Pair::new(velocity_x, velocity_y) - velocity)
+            .only(felt)
+            .to_lanes();
+        if let Some(opposition) = lists.opposition.get(index) {
+            encounters.opposition = *opposition;
+        }
+        count = if felt.any_true() { index + 1 } else { count };
+    }
+    count
+}
+
+/// Fills the start of `rows`, and returns how many hold a wall.
+#[inline(always)]
+pub(super) fn walls<S: Simd>(
+    simd: S,
+    scene: &Scene,
+    cohort: &Cohort,
+    lists: &Lists,
+    rows: &mut [Encounters],
+) -> usize {
+    let offset = Pair::load(simd, &cohort.offset);
+    let mut count = 0;
+    for row in &lists.walls {
+        let tangent = Pair::load(simd, &row.tangent);
+        let moved = Pair::new(offset.dot(tangent), offset.dot(tangent.perp()));
+        let local = Pair::load(simd, &row.anchor) + moved;
+        let face = local.x.simd_ge(0.0)
+            & moved.x.simd_lt(load(simd, &row.remaining))
+            & local.y.simd_gt(0.0);
+        let incoming = Pair::load(simd, &row.incoming);
+        let corner = local.x.simd_lt(0.0)
+            & local.dot(incoming).simd_ge(0.0)
+            & incoming.dot(incoming).simd_gt(0.5);
+
+        let apart = Pair::new(local.x.min(0.0), local.y);
+        let distance = apart.length().max(LEAST_DISTANCE);
+        let gap = distance - load(simd, &cohort.radius);
+        let felt = (face | corner) & gap.simd_lt(scene.reach.walls as f32);
+        let encounters = &mut rows[count];
+        encounters.gap = *felt.select(gap, splat(simd, ABSENT));
+        encounters.normal = ((tangent * apart.x + tangent.perp() * apart.y) * distance.recip())
+            .only(felt)
+            .to_lanes();
+        encounters.relative_velocity = (-Pair::load(simd, &cohort.velocity)).only(felt).to_lanes();
+        count += usize::from(felt.any_true());
+    }
+    count
+}

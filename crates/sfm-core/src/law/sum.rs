@@ -1,0 +1,191 @@
+//! The sum over neighbours and walls that every pair law shares.
+
+use fearless_simd::prelude::*;
+
+use super::{PairLaw, TrainedRange};
+use crate::engine::{Pair, Vector, load, ones, splat};
+use crate::{ABSENT, Block, Encounters, Forces, Reach};
+
+/// People pass an oncomer who is straight ahead on the right, which also sorts a jam into lanes.
+const KEEP_RIGHT: f32 = 0.5;
+/// How quickly the choice of side follows the sine of the oncomer's bearing.
+const SIDE_GAIN: f32 = 2.5;
+
+pub(super) struct Push<R> {
+    /// In N.
+    pub force: R,
+    /// Minus its derivative by the gap, in N/m.
+    pub slope: R,
+}
+
+/// A [`PairLaw`] in lanes, with friction and drive divided by the speed that they oppose.
+pub(super) trait LaneLaw<S: Simd> {
+    type Ahead: LaneAhead<S>;
+
+    fn push(&self, gap: Vector<S>) -> Push<Vector<S>>;
+    fn wall_push(&self, gap: Vector<S>) -> Push<Vector<S>>;
+    fn drag(&self, overlap: Vector<S>, sliding: Vector<S>) -> Vector<S>;
+    fn drive_rate(&self, deficit: Vector<S>) -> Vector<S>;
+    fn ahead(&self) -> Option<&Self::Ahead>;
+}
+
+/// A [`LookAheadLaw`](super::LookAheadLaw) in lanes.
+pub(super) trait LaneAhead<S: Simd> {
+    fn notice(&self, gap: Vector<S>, bearing: Vector<S>) -> Vector<S>;
+    fn pace(&self, crowding: Vector<S>) -> Vector<S>;
+    fn swerve(&self, conflict: Vector<S>) -> Vector<S>;
+}
+
+pub(super) fn reach_of(law: &(impl PairLaw + ?Sized)) -> Reach {
+    let sight = law.look_ahead().map(|ahead| ahead.sight());
+    Reach {
+        people: sight.map_or(law.reach(), |sight| sight.max(law.reach())),
+        walls: law.wall_reach(),
+        opposition: sight.is_some(),
+    }
+}
+
+#[inline(always)]
+pub(super) fn sum_forces<S: Simd, L: LaneLaw<S>>(
+    simd: S,
+    law: &L,
+    push_reach: f32,
+    trained: Option<TrainedRange>,
+    block: &Block<'_>,
+    forces: &mut Forces,
+) {
+    let zero = splat(simd, 0.0);
+    let heading = Pair::load(simd, block.heading);
+    let mut sum = Sum::new(zero, trained);
+    for other in block.people {
+        let gap = load(simd, &other.gap);
+        let near = gap.simd_lt(push_reach);
+        if near.any_true() {
+            let Push { force, slope } = law.push(gap);
+            sum.add(
+                law,
+                other,
+                Push {
+                    force: near.select(force, zero),
+                    slope: near.select(slope, zero),
+                },
+            );
+        }
+    }
+
+    let touch = law.wall_push(zero).force;
+    let mut untouched = Pair::new(zero, zero);
+    for wall in block.walls {
+        let push = law.wall_push(load(simd, &wall.gap));
+        untouched = untouched + Pair::load(simd, &wall.normal) * push.force.min(touch);
+        sum.add(law, wall, push);
+    }
+
+    let mut wish = heading;
+    if let Some(ahead) = law.ahead() {
+        wish = look_ahead(ahead, heading, block.people);
+        sum.force = sum.force - heading * untouched.dot(heading).min(0.0);
+    }
+    let deficit = wish * load(simd, block.desired_speed) - Pair::load(simd, block.velocity);
+    let size = deficit.length();
+    sum.force = sum.force + deficit * (law.drive_rate(size) * load(simd, block.mass));
+    if let Some(range) = trained {
+        sum.calls += 1.0;
+        sum.out_of_range += ones(size.simd_gt(range.deficit as f32));
+    }
+    sum.store(forces);
+}
+
+/// The desired velocity over the desired speed.
+#[inline(always)]
+fn look_ahead<S: Simd>(
+    law: &impl LaneAhead<S>,
+    heading: Pair<S>,
+    others: &[Encounters],
+) -> Pair<S> {
+    let simd = heading.x.simd;
+    let right = -heading.perp();
+    let (mut crowding, mut conflict) = (splat(simd, 0.0), splat(simd, 0.0));
+    for other in others {
+        let normal = Pair::load(simd, &other.normal);
+        let notice = law.notice(load(simd, &other.gap), -normal.dot(heading));
+        let side = (normal.dot(right) * SIDE_GAIN + KEEP_RIGHT)
+            .max(-1.0)
+            .min(1.0);
+        crowding += notice;
+        conflict += notice * side * load(simd, &other.opposition);
+    }
+    let swerve = conflict
+        .simd_eq(0.0)
+        .select(conflict, law.swerve(conflict.abs()).copysign(conflict));
+    let wish = heading * law.pace(crowding) + right * swerve;
+    wish * wish.length().max(1.0).recip()
+}
+
+struct Sum<S: Simd> {
+    force: Pair<S>,
+    radial: Vector<S>,
+    stiffness: Vector<S>,
+    drag: [Vector<S>; 3],
+    calls: Vector<S>,
+    out_of_range: Vector<S>,
+    trained: Option<TrainedRange>,
+}
+
+impl<S: Simd> Sum<S> {
+    #[inline(always)]
+    fn new(zero: Vector<S>, trained: Option<TrainedRange>) -> Self {
+        let force = Pair::new(zero, zero);
+        Self {
+            force,
+            radial: zero,
+            stiffness: zero,
+            drag: [zero; 3],
+            calls: zero,
+            out_of_range: zero,
+            trained,
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, law: &impl LaneLaw<S>, other: &Encounters, push: Push<Vector<S>>) {
+        let simd = self.radial.simd;
+        let gap = load(simd, &other.gap);
+        let normal = Pair::load(simd, &other.normal);
+        self.force = self.force + normal * push.force;
+        self.radial += push.force.abs();
+        self.stiffness += push.slope.abs();
+        if self.trained.is_some() {
+            self.calls += ones(gap.simd_lt(ABSENT));
+        }
+
+        let touching = gap.simd_lt(0.0);
+        if !touching.any_true() {
+            return;
+        }
+        let tangent = normal.perp();
+        let sliding = Pair::load(simd, &other.relative_velocity).dot(tangent);
+        let drag = touching.select(law.drag(-gap, sliding.abs()), splat(simd, 0.0));
+        self.force = self.force + tangent * (drag * sliding);
+        self.drag[0] += drag * tangent.x * tangent.x;
+        self.drag[1] += drag * tangent.x * tangent.y;
+        self.drag[2] += drag * tangent.y * tangent.y;
+        if let Some(range) = self.trained {
+            let too_fast = touching & sliding.abs().simd_gt(range.sliding as f32);
+            self.out_of_range += ones(gap.simd_lt(-range.overlap as f32) | too_fast);
+        }
+    }
+
+    #[inline(always)]
+    fn store(self, forces: &mut Forces) {
+        *forces = Forces {
+            x: *self.force.x,
+            y: *self.force.y,
+            radial: *self.radial,
+            stiffness: *self.stiffness,
+            drag: [*self.drag[0], *self.drag[1], *self.drag[2]],
+            calls: *self.calls,
+            out_of_range: *self.out_of_range,
+        };
+    }
+}

@@ -1,0 +1,103 @@
+use std::ops::RangeInclusive;
+
+use glam::DVec2;
+
+use crate::error::{Error, check};
+use crate::settings::MAX_SPEED;
+
+/// A person to add to a simulation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Person {
+    /// The centre, in m.
+    pub position: DVec2,
+    /// In m/s; at rest by default.
+    pub velocity: DVec2,
+    /// In m, within [`Person::RADIUS`]; 0.25 by default.
+    pub radius: f64,
+    /// In kg, within [`Person::MASS`]; 80 by default.
+    pub mass: f64,
+}
+
+impl Default for Person {
+    fn default() -> Self {
+        Self {
+            position: DVec2::ZERO,
+            velocity: DVec2::ZERO,
+            radius: 0.25,
+            mass: 80.0,
+        }
+    }
+}
+
+impl Person {
+    /// The allowed radii, in m.
+    pub const RADIUS: RangeInclusive<f64> = 0.05..=1.0;
+    /// The allowed masses, in kg.
+    pub const MASS: RangeInclusive<f64> = 5.0..=1000.0;
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        check("radius", self.radius, Self::RADIUS)?;
+        check("mass", self.mass, Self::MASS)?;
+        check("speed", self.velocity.length(), 0.0..=MAX_SPEED)
+    }
+}
+
+/// What a person wants, until they are steered again.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Intent {
+    pub(crate) heading: DVec2,
+    pub(crate) speed: f64,
+    pub(crate) watched: bool,
+}
+
+impl Intent {
+    /// Stand still, as far as the crowd allows.
+    pub fn stand() -> Self {
+        Self::default()
+    }
+
+    /// Walk along `direction`, which may have any length, at `speed` m/s. Without a direction or a
+    /// positive speed, stand.
+    pub fn walk(direction: DVec2, speed: f64) -> Self {
+        match direction.try_normalize() {
+            Some(heading) if speed > 0.0 => Self {
+                heading,
+                speed: speed.min(MAX_SPEED),
+                watched: false,
+            },
+            _ => Self::stand(),
+        }
+    }
+
+    /// Whether [`Simulation::watched`](crate::Simulation::watched) lists the person, so that the few
+    /// near a door can be looked at after every step.
+    #[must_use]
+    pub fn watched(self, watched: bool) -> Self {
+        Self { watched, ..self }
+    }
+}
+
+/// Finds a person in a simulation until its next step, which may reorder people.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Handle(pub(crate) usize);
+
+/// A person as they are now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PersonState {
+    /// Counts from 0 in the order of adding.
+    pub id: u32,
+    /// For removing or pinning the person before the next step.
+    pub handle: Handle,
+    /// The centre, in m. The last step moved it by `velocity` times the step.
+    pub position: DVec2,
+    /// In m/s.
+    pub velocity: DVec2,
+    /// The desired direction: a unit vector, or zero for someone who wants to stand.
+    pub heading: DVec2,
+    /// In m.
+    pub radius: f64,
+    /// The sum of the radial forces over the circumference, in N/m.
+    pub pressure: f64,
+    /// Whether the person has become a fixed obstacle.
+    pub pinned: bool,
+}

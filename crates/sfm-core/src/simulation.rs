@@ -1,0 +1,238 @@
+use std::sync::Arc;
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+use crate::engine::{Cohort, Engine, Outcome, Scene, lanes_in, read, write};
+use crate::error::{Error, check};
+use crate::{
+    ForceModel, Handle, Intent, LANES, MAX_EXTENT, MAX_PEOPLE, Period, Person, PersonState,
+    Settings, Walls,
+};
+
+/// Lists are rebuilt at least this often, in s, since they hold who can see whom and their headings.
+const LIST_LIFETIME: f64 = 0.4;
+
+/// A crowd on a floor. Each person carries a `Tag` of yours, such as their destination.
+///
+/// Large crowds are stepped on the current [`rayon`] pool. Once its buffers have grown to the
+/// crowd, a step allocates nothing.
+pub struct Simulation<Tag = ()> {
+    scene: Scene,
+    engine: Engine,
+    /// By place, like the lanes of the cohorts.
+    tags: Vec<Tag>,
+    spare_tags: Vec<Tag>,
+    first_position: Option<DVec2>,
+    added: u32,
+    removed: u32,
+    steps: u64,
+    rebuild_at: u64,
+    totals: Outcome,
+}
+
+impl<Tag: Copy + Send + Sync> Simulation<Tag> {
+    /// An empty floor. Fails if a setting or the model's reach is out of range.
+    pub fn new(
+        walls: Arc<Walls>,
+        model: Arc<dyn ForceModel>,
+        settings: Settings,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            scene: Scene::new(walls, model, settings)?,
+            engine: Engine::new(),
+            tags: Vec::new(),
+            spare_tags: Vec::new(),
+            first_position: None,
+            added: 0,
+            removed: 0,
+            steps: 0,
+            rebuild_at: 0,
+            totals: Outcome::default(),
+        })
+    }
+
+    /// Adds a person, who stands until steered, and returns their id. Put the centre on the floor:
+    /// it stays on the side of every wall on which it starts.
+    pub fn add(&mut self, person: Person, tag: Tag) -> Result<u32, Error> {
+        person.check()?;
+        check("x", person.position.x, -1e8..=1e8)?;
+        check("y", person.position.y, -1e8..=1e8)?;
+        let first = *self.first_position.get_or_insert(person.position);
+        check(
+            "the crowd's extent in m",
+            (person.position - first).abs().max_element(),
+            0.0..=MAX_EXTENT,
+        )?;
+        check(
+            "the number of people",
+            f64::from(self.added + 1),
+            1.0..=MAX_PEOPLE as f64,
+        )?;
+        self.scene.admit(person.radius)?;
+
+        let (index, lane) = (self.tags.len() / LANES, self.tags.len() % LANES);
+        self.engine.cohorts.resize_with(index + 1, Cohort::default);
+        let cohort = &mut self.engine.cohorts[index];
+        cohort.anchor[lane] = person.position;
+        write(&mut cohort.velocity, lane, person.velocity);
+        cohort.radius[lane] = person.radius as f32;
+        cohort.mass[lane] = person.mass as f32;
+        cohort.pressure[lane] = 0.0;
+        cohort.id[lane] = self.added;
+        cohort.present |= 1 << lane;
+        self.tags.push(tag);
+        self.rebuild_at = self.steps;
+        self.added += 1;
+        Ok(self.added - 1)
+    }
+
+    /// Takes a person off the floor. A handle that finds nobody is ignored.
+    pub fn remove(&mut self, handle: Handle) {
+        if self.finds(handle) {
+            self.engine.remove(handle.0);
+            self.removed += 1;
+        }
+    }
+
+    /// Turns a person into a fixed obstacle. A handle that finds nobody is ignored.
+    pub fn pin(&mut self, handle: Handle) {
+        if self.finds(handle) {
+            self.engine.cohorts[handle.0 / LANES].pinned |= 1 << (handle.0 % LANES);
+        }
+    }
+
+    /// Asks everybody what they want, in parallel for a large crowd.
+    pub fn steer(&mut self, decide: impl Fn(&PersonState, &mut Tag) -> Intent + Sync) {
+        let period = self.scene.walls.period();
+        let steer_cohort = |(index, (cohort, tags)): (usize, (&mut Cohort, &mut [Tag]))| {
+            cohort.watched = 0;
+            for lane in lanes_in(cohort.present) {
+                let intent = decide(&state_of(cohort, index, lane, &period), &mut tags[lane]);
+                write(&mut cohort.heading, lane, intent.heading);
+                cohort.desired_speed[lane] = intent.speed as f32;
+                cohort.watched |= u16::from(intent.watched) << lane;
+            }
+        };
+        if self.engine.is_parallel() {
+            self.engine
+                .cohorts
+                .par_iter_mut()
+                .zip(self.tags.par_chunks_mut(LANES))
+                .enumerate()
+                .for_each(steer_cohort);
+        } else {
+            self.engine
+                .cohorts
+                .iter_mut()
+                .zip(self.tags.chunks_mut(LANES))
+                .enumerate()
+                .for_each(steer_cohort);
+        }
+    }
+
+    /// Advances by one time step. Fails if the model gives a force that is not finite; that person
+    /// is left where they were.
+    pub fn step(&mut self) -> Result<(), Error> {
+        if self.steps >= self.rebuild_at {
+            self.rebuild();
+        }
+        let outcome = self.engine.step(&self.scene, self.steps);
+        self.steps += 1;
+        self.totals.merge(outcome);
+        if Engine::has_outrun_lists(&outcome) {
+            self.rebuild_at = self.steps;
+        }
+        outcome.not_finite.map_or(Ok(()), |place| {
+            let cohort = &self.engine.cohorts[place / LANES];
+            let DVec2 { x, y } = cohort.position(place % LANES);
+            Err(Error::ForceNotFinite {
+                person: cohort.id[place % LANES],
+                x,
+                y,
+                time: self.time(),
+            })
+        })
+    }
+
+    /// Everybody on the floor, in an order that follows their positions.
+    pub fn people(&self) -> impl Iterator<Item = (PersonState, &Tag)> {
+        self.select(|cohort| cohort.present)
+    }
+
+    /// Those whose [`Intent`] is [watched](Intent::watched).
+    pub fn watched(&self) -> impl Iterator<Item = (PersonState, &Tag)> {
+        self.select(|cohort| cohort.present & cohort.watched)
+    }
+
+    /// The number of people on the floor.
+    pub fn count(&self) -> usize {
+        (self.added - self.removed) as usize
+    }
+
+    /// The simulated time, in s.
+    pub fn time(&self) -> f64 {
+        self.steps as f64 * self.scene.settings.time_step
+    }
+
+    /// How often a centre had to be stopped at a wall because the forces did not hold it.
+    pub fn wall_stops(&self) -> u64 {
+        self.totals.wall_stops
+    }
+
+    /// The share of a learned law's calls that lay outside the range it was trained on.
+    pub fn out_of_range(&self) -> f64 {
+        self.totals.out_of_range as f64 / self.totals.calls.max(1) as f64
+    }
+
+    fn rebuild(&mut self) {
+        let parallel = self.engine.is_parallel();
+        let order = self.engine.rebuild(&self.scene);
+        let tag_at = |&place: &u32| self.tags[place as usize];
+        self.spare_tags.clear();
+        if parallel {
+            self.spare_tags.par_extend(order.par_iter().map(tag_at));
+        } else {
+            self.spare_tags.extend(order.iter().map(tag_at));
+        }
+        std::mem::swap(&mut self.tags, &mut self.spare_tags);
+        self.rebuild_at = self.steps + (LIST_LIFETIME / self.scene.settings.time_step) as u64;
+    }
+
+    fn finds(&self, Handle(place): Handle) -> bool {
+        self.engine
+            .cohorts
+            .get(place / LANES)
+            .is_some_and(|cohort| cohort.present >> (place % LANES) & 1 == 1)
+    }
+
+    fn select(&self, chosen: impl Fn(&Cohort) -> u16) -> impl Iterator<Item = (PersonState, &Tag)> {
+        let period = self.scene.walls.period();
+        self.engine
+            .cohorts
+            .iter()
+            .enumerate()
+            .flat_map(move |(index, cohort)| {
+                lanes_in(chosen(cohort)).map(move |lane| {
+                    (
+                        state_of(cohort, index, lane, &period),
+                        &self.tags[index * LANES + lane],
+                    )
+                })
+            })
+    }
+}
+
+#[inline]
+fn state_of(cohort: &Cohort, index: usize, lane: usize, period: &Period) -> PersonState {
+    PersonState {
+        id: cohort.id[lane],
+        handle: Handle(index * LANES + lane),
+        position: period.wrap(cohort.position(lane)),
+        velocity: read(&cohort.velocity, lane),
+        heading: read(&cohort.heading, lane),
+        radius: cohort.radius[lane].into(),
+        pressure: cohort.pressure[lane].into(),
+        pinned: cohort.pinned >> lane & 1 == 1,
+    }
+}
