@@ -1,0 +1,17 @@
+//! The network's five layers.
+//!
+//! | layer | module | learning | recalling |
+//! | --- | --- | --- | --- |
+//! | 1 | [`input`] | joins inputs and outputs into one vector | |
+//! | 2 | [`mixture`] | updates the incremental Gaussian mixture | |
+//! | 3 | [`variables`] | makes a set per component and variable | finds the memberships |
+//! | 4 | [`rules`] | makes a rule per component | multiplies them by the rule's weight |
+//! | 5 | [`output`] | | sums the conclusions and takes the centroid |
+//!
+//! Learning takes `&mut self` and recalling takes `&self`, so recall cannot change a model.
+
+pub mod input;
+pub mod mixture;
+pub mod output;
+pub mod rules;
+pub mod variables;
