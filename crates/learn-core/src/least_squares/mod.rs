@@ -179,7 +179,7 @@ impl LeastSquares {
             .values
             .fold(0.0, |largest, &value| value.max(largest))
             .powi(2);
-        let ridges = (-4..=80).map(|step| largest * 10_f64.powf(-0.25 * f64::from(step)));
+        let ridges = (-4..=96).map(|step| largest * 10_f64.powf(-0.25 * f64::from(step)));
         let scored = ridges.map(|ridge| (self.errors(ridge).1, ridge));
         scored
             .min_by(|a, b| a.0.total_cmp(&b.0))
