@@ -1,1 +1,35 @@
 //! What the examples share.
+
+use std::error::Error;
+use std::fs;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use evac_draw::Chart;
+
+/// The result of anything an example does.
+pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+/// Runs an example on standard output. An error becomes a message and exit status 1, but a closed
+/// pipe is no error.
+pub fn run(example: impl FnOnce(&mut dyn Write) -> Outcome) -> ExitCode {
+    let Err(error) = example(&mut io::stdout()) else {
+        return ExitCode::SUCCESS;
+    };
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("error: {error}");
+    ExitCode::FAILURE
+}
+
+/// Writes a chart to `out/NAME.svg` and says so.
+pub fn save_chart(out: &mut dyn Write, name: &str, chart: &Chart) -> Outcome {
+    let path = format!("out/{name}.svg");
+    let written = fs::create_dir_all("out").and_then(|()| fs::write(&path, chart.to_svg()));
+    written.map_err(|error| format!("cannot write {path}: {error}"))?;
+    Ok(writeln!(out, "Wrote {path}")?)
+}

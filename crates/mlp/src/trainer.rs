@@ -183,7 +183,11 @@ impl Trainer {
         // Uneven weights must not shrink the scales: the network has to reach every row that counts.
         let counted = samples.weights().mapv(|weight| f64::from(weight > 0.0));
         let output_scaler = match self.task {
-            Task::Regression => Scaler::fit_weighted(targets, counted.view())?,
+            Task::Regression => {
+                let means = Scaler::fit_weighted(targets, samples.weights())?;
+                let spreads = Scaler::fit_weighted(targets, counted.view())?;
+                Scaler::new(means.offsets().to_vec(), spreads.scales().to_vec())?
+            }
             Task::Classification => Scaler::identity(targets.ncols()),
         };
         Ok(Mlp {

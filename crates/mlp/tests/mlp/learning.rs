@@ -82,22 +82,24 @@ fn weights_trade_absolute_for_relative_error() {
     let x = Array1::<f64>::linspace(-0.25, 0.8, 500).insert_axis(Axis(1));
     let y = (&x / -0.08).exp() * 2000.0;
     let size = &y + 10.0;
+    let noisy = &y * (&waves(500, 1).0.slice(s![.., ..1]) * 0.05 + 1.0);
     let weights = size.column(0).powi(-2);
-    let samples = Samples::new(x.view(), y.view())
+    let samples = Samples::new(x.view(), noisy.view())
         .unwrap()
         .weighted(weights.view())
         .unwrap();
-    let [weighted, plain] = [samples, Samples::new(x.view(), y.view()).unwrap()].map(|samples| {
-        let predicted = precise()
-            .epochs(500)
-            .fit(&samples)
-            .unwrap()
-            .predict(x.view())
-            .unwrap();
-        ((predicted - &y) / &size).abs().mean().unwrap()
-    });
+    let [weighted, plain] =
+        [samples, Samples::new(x.view(), noisy.view()).unwrap()].map(|samples| {
+            let predicted = precise()
+                .epochs(500)
+                .fit(&samples)
+                .unwrap()
+                .predict(x.view())
+                .unwrap();
+            ((predicted - &y) / &size).abs().mean().unwrap()
+        });
     assert!(
-        weighted < 0.002 && weighted < plain,
+        weighted < 0.01 && weighted < plain / 3.0,
         "{weighted} against {plain}"
     );
 }
