@@ -33,16 +33,20 @@ pub struct Readability {
     /// How far conclusions may lie beyond the targets, as a share of their range, from 0 to 10.
     /// They never take a sign that no target has. Default: 0.1.
     pub overshoot: f64,
+    /// The most that one rule can outweigh another, at least 1. Near 1, a rule prevails where its
+    /// conditions are truest, so its sentence can be taken at its word. Default: 1,000.
+    pub weight_ratio: f64,
 }
 
 impl Readability {
-    /// Three well-separated sets per input, five per output within its range, and three conditions.
+    /// Three well-separated sets per input, five per output within its range, three conditions,
+    /// and equal weights.
     pub const STRICT: Self = Self {
         input_sets: 3,
         output_sets: 5,
         conditions: 3,
         separation: 2.0,
-        overshoot: 0.0,
+        overshoot: 0.0, weight_ratio: 1.0,
     };
 }
 
@@ -53,7 +57,7 @@ impl Default for Readability {
             output_sets: 7,
             conditions: usize::MAX,
             separation: 0.5,
-            overshoot: 0.1,
+            overshoot: 0.1, weight_ratio: 1000.0,
         }
     }
 }
@@ -145,7 +149,7 @@ impl Fit {
             output_sets,
             conditions,
             separation,
-            overshoot,
+            overshoot, weight_ratio,
         } = self.readability;
         let counts = [
             ("rules", self.max_rules, 1, MAX_BUDGET),
@@ -160,6 +164,7 @@ impl Fit {
         }
         check::in_range("separation", separation, 0.0..=3.0)?;
         check::in_range("overshoot", overshoot, 0.0..=10.0)?;
+        check::in_range("the weight ratio", weight_ratio, 1.0..)?;
         check::in_range("tolerance", self.tolerance, 1e-9..=1.0)?;
         check::in_range("effort", self.effort, 0.01..=1000.0)?;
         for &input in self.monotone.keys() {
