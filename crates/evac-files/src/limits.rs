@@ -6,6 +6,8 @@ pub const PLAN_BYTES: u64 = 256 << 20;
 pub const CORNERS: usize = 1_000_000;
 /// Points at which the outlines of a plan cross one another.
 pub const CROSSINGS: usize = 1_000_000;
+/// Length of all the outlines of a plan together, in kilometres.
+pub const OUTLINE_KILOMETRES: usize = 10_000;
 /// Levels of WKT collections within collections, or of DXF blocks within blocks.
 pub const NESTING: usize = 32;
 /// Entities in a DXF drawing on all layers, counting a block's each time that it is placed.

@@ -1,7 +1,7 @@
 //! Finds what lies along a segment. A query by bounding box would visit most of a rotated plan.
 
 use geo::line_intersection::{LineIntersection, line_intersection};
-use geo::{Coord, Line};
+use geo::{AffineOps, AffineTransform, Coord, Line};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, Envelope, RTree, RTreeObject, SelectionFunction};
 
@@ -49,19 +49,20 @@ impl<T: RTreeObject<Envelope = AABB<[f64; 2]>>> SelectionFunction<T> for Along {
 
 /// Up to `most` of the points where one of the edges passes through another.
 pub(super) fn crossings(edges: Vec<Line>, most: usize) -> Vec<Coord> {
-    let boxes = edges.iter().enumerate().map(|(index, edge)| {
+    let upright = turned_upright(&edges);
+    let boxes = upright.iter().enumerate().map(|(index, edge)| {
         let bounds = Rectangle::<[f64; 2]>::from_corners(edge.start.into(), edge.end.into());
         GeomWithData::new(bounds, index)
     });
     let tree = RTree::bulk_load(boxes.collect());
-    let pairs = edges.iter().enumerate().flat_map(|(index, edge)| {
+    let pairs = upright.iter().enumerate().flat_map(|(index, edge)| {
         tree.locate_with_selection_function(Along::new(*edge, super::weld::TOLERANCE))
             .filter(move |other| other.data > index)
-            .map(move |other| (*edge, other.data))
+            .map(move |other| (index, other.data))
     });
     pairs
         .filter_map(
-            |(edge, other)| match line_intersection(edge, edges[other])? {
+            |(edge, other)| match line_intersection(edges[edge], edges[other])? {
                 LineIntersection::SinglePoint {
                     intersection,
                     is_proper: true,
@@ -70,5 +71,20 @@ pub(super) fn crossings(edges: Vec<Line>, most: usize) -> Vec<Coord> {
             },
         )
         .take(most)
+        .collect()
+}
+
+/// The edges turned so that the long ones follow the axes, which makes their boxes thin.
+fn turned_upright(edges: &[Line]) -> Vec<Line> {
+    // Four times the angle is the same for edges that are parallel or at right angles.
+    let (sine, cosine) = edges.iter().fold((0.0, 0.0), |(sine, cosine), edge| {
+        let (angle, weight) = (4.0 * edge.dy().atan2(edge.dx()), edge.dx().hypot(edge.dy()));
+        (sine + weight * angle.sin(), cosine + weight * angle.cos())
+    });
+    let pivot = edges.first().map_or(Coord::zero(), |edge| edge.start);
+    let turn = AffineTransform::rotate(-f64::atan2(sine, cosine).to_degrees() / 4.0, pivot);
+    edges
+        .iter()
+        .map(|edge| edge.affine_transform(&turn))
         .collect()
 }

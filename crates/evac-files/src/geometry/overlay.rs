@@ -3,7 +3,7 @@
 //! Those of `geo` scale each input to 32 bits, which moves every corner of a large plan.
 
 use geo::orient::Direction;
-use geo::{LineString, MultiPolygon, Orient, Polygon};
+use geo::{Euclidean, Length, LineString, MultiPolygon, Orient, Polygon};
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay::{Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
@@ -52,6 +52,12 @@ fn overlay(
     for point in all.iter().flatten() {
         checked_point(point.x, point.y)?;
     }
+    let length: f64 = all.iter().map(|ring| Euclidean.length(ring)).sum();
+    check_limit(
+        (length / 1e3) as usize,
+        limits::OUTLINE_KILOMETRES,
+        "km of outlines",
+    )?;
     let all = weld(&all);
     let edges: Vec<_> = all.iter().flat_map(LineString::lines).collect();
     let mut overlay = Overlay::<i64>::new(edges.len());

@@ -121,13 +121,16 @@ impl Table {
         width: usize,
         field: impl Fn(usize) -> Option<&'a str>,
     ) -> Result<(), String> {
-        if width == 0 || field(0).is_some_and(|first| first.starts_with('#')) {
+        // A full row that starts with `#` may be a spreadsheet's `#N/A`, so it is no comment.
+        let is_comment =
+            field(0).is_some_and(|first| first.starts_with('#')) && self.width != Some(width);
+        if width == 0 || is_comment {
             return Ok(());
         }
         let expected = *self.width.get_or_insert(width);
         if width != expected {
             return Err(format!(
-                "the row has {width} fields, but the first row has {expected}"
+                "the first row has {expected} fields, but this one has {width}"
             ));
         }
         let field = |column, name| {

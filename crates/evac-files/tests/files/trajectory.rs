@@ -147,6 +147,10 @@ fn what_a_file_leaves_out_is_asked_for() {
 #[test]
 fn bad_rows_are_named() {
     refused(
+        from_text(&CSV.replace("\n7,", "\n#N/A,"), &UNAIDED),
+        &["line 3", "id is `#N/A`"],
+    );
+    refused(
         from_text(&JUELICH.replace("0.7500", "nan"), &UNAIDED),
         &["line 5", "x is `nan`"],
     );
@@ -159,7 +163,7 @@ fn bad_rows_are_named() {
     );
     refused(
         from_text(&JUELICH[..JUELICH.len() - 5], &UNAIDED),
-        &["line 5", "4 fields"],
+        &["line 5", "this one has 4"],
     );
     refused(
         from_text(&JUELICH.replace("7\t0", "1\t0"), &UNAIDED),
