@@ -1,5 +1,7 @@
 //! Charts of numbers against numbers.
 
+mod canvas;
+mod frame;
 mod render;
 
 use std::ops::Range;
