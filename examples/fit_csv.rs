@@ -59,6 +59,7 @@ fn report(out: &mut dyn Write, options: &Options) -> Outcome {
         return Ok(writeln!(out, "{result}")?);
     }
     for name in [
+        "target",
         "rows",
         "inputs",
         "classes",
@@ -69,6 +70,7 @@ fn report(out: &mut dyn Write, options: &Options) -> Outcome {
     ] {
         match &result[name] {
             Value::Null => {}
+            Value::String(column) => writeln!(out, "{name:<10}column {column:?}")?,
             value => writeln!(
                 out,
                 "{name:<10}{}",
@@ -133,8 +135,7 @@ fn cross_validate(data: &Dataset, options: &Options) -> Outcome<Value> {
         }
     }
 
-    let mut result =
-        json!({ "rows": targets.nrows(), "inputs": data.inputs.ncols(), "rules": most_rules });
+    let mut result = json!({ "target": data.target_name, "rows": targets.nrows(), "inputs": data.inputs.ncols(), "rules": most_rules });
     if let Target::Classes(labels) = &data.target {
         result["classes"] = json!(labels.names().len());
         result["accuracy"] = json!(metrics::accuracy(

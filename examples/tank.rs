@@ -19,8 +19,11 @@ const HOLD_STEPS: usize = 20;
 const FIRST_LEVEL: f64 = 3.0;
 const NODES: usize = 6;
 const WIDTH: f64 = 22.0;
+/// The fits vary with the inflows drawn, so the whole experiment is repeated.
+const REPEATS: u64 = 51;
 
-struct Study {
+/// The linear model's coefficients, and three free runs on unseen inflow.
+struct Experiment {
     a: f64,
     b: f64,
     tank: Vec<f64>,
@@ -33,36 +36,44 @@ fn main() -> ExitCode {
 }
 
 fn report(out: &mut dyn Write) -> Outcome {
-    let Study {
-        a,
-        b,
-        tank,
-        arx,
-        rbf,
-    } = study()?;
-    writeln!(out, "Free run on {STEPS} steps of unseen inflow")?;
+    let [a, b, arx, rbf] = medians()?;
     writeln!(
         out,
-        "Linear ARX, h ← {a:.3} h + {b:.3} u: fit {:.1}%",
-        fit_percent(&tank, &arx)?
+        "Free run on {STEPS} steps of unseen inflow, median of {REPEATS} experiments"
     )?;
-    writeln!(
-        out,
-        "{NODES} RBF nodes of width {WIDTH}: fit {:.1}%",
-        fit_percent(&tank, &rbf)?
-    )?;
+    writeln!(out, "Linear ARX, h ← {a:.3} h + {b:.3} u: fit {arx:.1}%")?;
+    writeln!(out, "{NODES} RBF nodes of width {WIDTH}: fit {rbf:.1}%")?;
 
-    let over_time = |levels: Vec<f64>| (0..).map(f64::from).zip(levels);
+    let Experiment { tank, arx, rbf, .. } = experiment(0)?;
+    let [tank, arx, rbf] = [tank, arx, rbf].map(|levels| (0..).map(f64::from).zip(levels));
     let chart = Chart::new("Tank level in free run on unseen inflow", "step", "level")
-        .line("tank", over_time(tank))
-        .line("linear ARX", over_time(arx))
-        .dashed_line("six RBF nodes", over_time(rbf));
+        .points("tank", tank.step_by(10))
+        .line("linear ARX", arx)
+        .line("six RBF nodes", rbf);
     save_chart(out, "tank", &chart)
 }
 
-fn study() -> Outcome<Study> {
-    let tank = |inflow: f64, level: f64| Ok(level + 0.031 * inflow - 0.043 * level.sqrt());
-    let seen = inflow(1);
+/// Of a, b, the linear model's fit and the network's.
+fn medians() -> Outcome<[f64; 4]> {
+    let mut results = Vec::new();
+    for number in 0..REPEATS {
+        let Experiment {
+            a,
+            b,
+            tank,
+            arx,
+            rbf,
+        } = experiment(number)?;
+        results.push([a, b, fit_percent(&tank, &arx)?, fit_percent(&tank, &rbf)?]);
+    }
+    Ok(std::array::from_fn(|column| {
+        results.sort_by(|x, y| x[column].total_cmp(&y[column]));
+        results[results.len() / 2][column]
+    }))
+}
+
+fn experiment(number: u64) -> Outcome<Experiment> {
+    let (seen, unseen) = (inflow(2 * number), inflow(2 * number + 1));
     let levels = simulate(&seen, tank)?;
     let inputs = Array2::from_shape_fn((STEPS, 2), |(step, column)| {
         [seen[step], levels[step]][column]
@@ -70,17 +81,18 @@ fn study() -> Outcome<Study> {
     let targets = aview1(&levels[1..]).insert_axis(Axis(1)).to_owned();
     let (a, b) = fit_arx(&inputs, &targets)?;
     let network = fit_rbf(&Samples::new(inputs.view(), targets.view())?)?;
-
-    let unseen = inflow(2);
-    Ok(Study {
+    let predict = |inflow, level| Ok(network.predict(array![[inflow, level]].view())?[[0, 0]]);
+    Ok(Experiment {
         a,
         b,
         tank: simulate(&unseen, tank)?,
         arx: simulate(&unseen, |inflow, level| Ok(a * level + b * inflow))?,
-        rbf: simulate(&unseen, |inflow, level| {
-            Ok(network.predict(array![[inflow, level]].view())?[[0, 0]])
-        })?,
+        rbf: simulate(&unseen, predict)?,
     })
+}
+
+fn tank(inflow: f64, level: f64) -> Outcome<f64> {
+    Ok(level + 0.031 * inflow - 0.043 * level.sqrt())
 }
 
 fn inflow(seed: u64) -> Vec<f64> {
@@ -122,18 +134,14 @@ fn fit_percent(truth: &[f64], model: &[f64]) -> Outcome<f64> {
 
 #[test]
 fn the_network_follows_the_tank_where_the_linear_model_cannot() -> Outcome {
-    let Study {
-        a,
-        b,
-        tank,
-        arx,
-        rbf,
-    } = study()?;
+    let [a, b, arx, rbf] = medians()?;
     assert!(
         (a - 0.979).abs() < 0.003 && (b - 0.028).abs() < 0.003,
         "a {a}, b {b}"
     );
-    assert!((45.0..70.0).contains(&fit_percent(&tank, &arx)?));
-    assert!(fit_percent(&tank, &rbf)? > 95.0);
+    assert!(
+        (50.0..65.0).contains(&arx) && rbf > 95.0,
+        "ARX {arx}, RBF {rbf}"
+    );
     Ok(())
 }

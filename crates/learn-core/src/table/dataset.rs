@@ -21,6 +21,8 @@ pub struct Dataset {
     pub input_names: Vec<String>,
     /// The table's last column.
     pub target: Target,
+    /// That column's name.
+    pub target_name: String,
     /// The number of rows left out because their target is missing.
     pub skipped_rows: usize,
     /// The columns left out because they only identify rows.
@@ -48,6 +50,7 @@ impl Table {
             Values::Texts(cells) => {
                 let labels = Labels::new(&cells.iter().flatten().collect::<Vec<_>>());
                 check_texts(&last.name, &labels)?;
+                check::at_least("classes in the last column", labels.names().len(), 2)?;
                 (
                     Target::Classes(labels),
                     cells.iter().map(Option::is_some).collect(),
@@ -112,6 +115,7 @@ impl Table {
             inputs,
             input_names,
             target,
+            target_name: last.name.clone(),
             skipped_rows: known.len() - rows.len(),
             skipped_columns,
         })

@@ -13,7 +13,7 @@ const SEPARATORS: [u8; 4] = *b",|;\t";
 const SURVEYED_ROWS: usize = 200;
 const MAX_ROWS: usize = 2_000_000;
 const MAX_COLUMNS: usize = 10_000;
-const MAX_CELLS: usize = 20_000_000;
+const MAX_CELLS: usize = 10_000_000;
 
 pub(super) struct Row {
     pub line: u64,
@@ -47,6 +47,12 @@ impl Row {
 /// At least one row, all of the same length.
 pub(super) fn rows(text: &str) -> Result<Vec<Row>, TableError> {
     let text = text.trim_start_matches('\u{feff}');
+    // Bounds the memory of a single row. Each cell may bring a separator and a decimal comma.
+    let separators = text
+        .bytes()
+        .filter(|byte| SEPARATORS.contains(byte))
+        .count();
+    check::at_most("separators", separators, 2 * MAX_CELLS)?;
     let surveys = SEPARATORS
         .into_iter()
         .filter_map(|separator| Some((commonest_width(text, separator)?, separator)));

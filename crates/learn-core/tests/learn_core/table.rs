@@ -53,6 +53,7 @@ fn doubtful_files_are_refused_with_the_place_and_the_cause() {
         ("a,b\nx,1\ny,2\nTotal,3\n", "line 4 is a total"),
         ("a,b\nx,1\na,b\ny,2\nx,3\n", "line 3 is the header again"),
         ("1 2\n3 4\n", "no table found"),
+        ("a,b\n1,x\n2,x\n", "too few classes"),
         ("a,b\n", "too few rows"),
     ] {
         let error = read(text).unwrap_err().to_string();
