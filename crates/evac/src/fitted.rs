@@ -1,0 +1,62 @@
+use std::sync::Arc;
+
+use learn_core::Regressor;
+use ndarray::{ArrayView1, Axis};
+
+use crate::{Error, Part, Result};
+
+/// The share of calls out of range above which results deserve a warning.
+const TOLERATED_OUT_OF_RANGE: f64 = 0.001;
+
+/// Any regressor, with the inputs that it was trained on.
+#[derive(Clone)]
+pub struct Fitted {
+    /// Maps a [`Part`]'s inputs to its output.
+    pub regressor: Arc<dyn Regressor>,
+    /// The lowest and highest value of each input.
+    pub ranges: Vec<[f64; 2]>,
+}
+
+impl Fitted {
+    pub(crate) fn check(&self, part: Part) -> Result<()> {
+        let (inputs, outputs) = (self.regressor.inputs(), self.regressor.outputs());
+        let wanted = part.inputs().len();
+        let fault = if (inputs, outputs) != (wanted, 1) {
+            format!("needs {wanted} inputs and 1 output, but has {inputs} and {outputs}")
+        } else if !are_ranges(&self.ranges, wanted) {
+            "needs a finite, rising range for each input".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::Part { part, fault })
+    }
+
+    /// The output for one row, or NaN, which tabulation reports, if the regressor refuses.
+    pub(crate) fn at(&self, inputs: &[f64]) -> f64 {
+        let predicted = self
+            .regressor
+            .predict(ArrayView1::from(inputs).insert_axis(Axis(0)));
+        predicted
+            .ok()
+            .and_then(|outputs| outputs.first().copied())
+            .unwrap_or(f64::NAN)
+    }
+}
+
+pub(crate) fn are_ranges(ranges: &[[f64; 2]], count: usize) -> bool {
+    ranges.len() == count
+        && ranges
+            .iter()
+            .all(|[low, high]| low <= high && (high - low).is_finite())
+}
+
+/// What to tell the user if this `share` of a learned law's calls lay outside its trained range.
+pub fn range_warning(share: f64) -> Option<String> {
+    (share > TOLERATED_OUT_OF_RANGE).then(|| {
+        format!(
+            "{:.1}% of the model's calls lay outside the range that it was trained on, where it levels off. \
+             Do not rely on these results: train it on this scenario.",
+            100.0 * share
+        )
+    })
+}

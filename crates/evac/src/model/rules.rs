@@ -1,0 +1,84 @@
+//! A law of rules as one fuzzy engine, and its conclusions as numbers to adjust.
+
+use infgmn::{Engine, RuleBase};
+use learn_core::check;
+
+use crate::{Error, LearnedModel, Part, Predictor, Result};
+
+/// One value that rules conclude, such as "push is strong": 2,000 N.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Consequent {
+    /// The output.
+    pub part: Part,
+    /// The word.
+    pub word: String,
+    /// What the word means, in the output's unit.
+    pub value: f64,
+}
+
+impl LearnedModel {
+    fn rule_bases(&self) -> Result<Vec<(Part, &RuleBase)>> {
+        let bases = self.parts().map(|(part, predictor)| {
+            predictor
+                .rules()
+                .map(|base| (part, base))
+                .ok_or(Error::NoRules(predictor.learner()))
+        });
+        bases.collect()
+    }
+
+    /// All its rules as one engine, which prints and exports them.
+    ///
+    /// # Errors
+    /// If the model is a network.
+    pub fn engine(&self) -> Result<Engine> {
+        Ok(Engine::new(
+            self.teacher(),
+            self.rule_bases()?.into_iter().map(|(_, base)| base.clone()),
+        )?)
+    }
+
+    /// What its rules conclude, part after part. Within a trained part the values rise.
+    ///
+    /// # Errors
+    /// If the model is a network.
+    pub fn consequents(&self) -> Result<Vec<Consequent>> {
+        let of_part = |(part, base): (Part, &RuleBase)| -> Vec<Consequent> {
+            let sets = base.output_variables()[0].sets.iter();
+            sets.map(|set| Consequent {
+                part,
+                word: set.word.clone(),
+                value: set.centre,
+            })
+            .collect()
+        };
+        Ok(self.rule_bases()?.into_iter().flat_map(of_part).collect())
+    }
+
+    /// A copy with new `values` for the [`consequents`](Self::consequents), in their order. A
+    /// monotone part stays so as long as its values keep their order.
+    ///
+    /// # Errors
+    /// If the model is a network, or the values are too few, too many or not finite.
+    pub fn with_consequents(&self, values: &[f64]) -> Result<Self> {
+        check::length(
+            "consequents",
+            "values",
+            values.len(),
+            self.consequents()?.len(),
+        )?;
+        let mut values = values.iter();
+        let mut parts = Vec::new();
+        for (part, base) in self.rule_bases()? {
+            let edited = base.edited(|_, outputs, _| {
+                outputs[0]
+                    .sets
+                    .iter_mut()
+                    .zip(&mut values)
+                    .for_each(|(set, &value)| set.centre = value);
+            })?;
+            parts.push((part, Predictor::Rules(edited)));
+        }
+        Self::new(self.teacher(), parts)
+    }
+}
