@@ -175,6 +175,21 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         self.steps as f64 * self.scene.settings.time_step
     }
 
+    /// The highest pressure on anybody in the last step, in N/m.
+    pub fn peak_pressure(&self) -> f64 {
+        let pressures = |cohort: &Cohort| {
+            lanes_in(cohort.present)
+                .map(|lane| cohort.pressure[lane])
+                .fold(0.0, f32::max)
+        };
+        self.engine
+            .cohorts
+            .iter()
+            .map(pressures)
+            .fold(0.0, f32::max)
+            .into()
+    }
+
     /// How often a centre had to be stopped at a wall because the forces did not hold it.
     pub fn wall_stops(&self) -> u64 {
         self.totals.wall_stops

@@ -1,0 +1,110 @@
+//! Arguments that several commands share.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use evac_scenario::sfm_core::ForceModel;
+use evac_scenario::{Override, Scenario};
+
+use crate::console;
+
+#[derive(clap::Args)]
+pub struct ScenarioArgs {
+    /// The scenario file (TOML)
+    pub scenario: PathBuf,
+    #[command(flatten)]
+    pub changes: ChangeArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ChangeArgs {
+    /// Override a scenario key, such as groups.0.desired_speed=5; the value is TOML
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    pub set: Vec<Override>,
+    /// The first seed [default: the scenario's, or 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..1 << 62))]
+    pub seed: Option<u64>,
+}
+
+#[derive(clap::Args)]
+pub struct ModelArgs {
+    /// Replace the equations: a trained .json, rules as .fll, or calibrated parameters as .toml
+    #[arg(long, value_name = "FILE")]
+    pub model: Option<PathBuf>,
+}
+
+/// What `--model` gave.
+#[derive(Default)]
+pub struct Law {
+    pub overrides: Vec<Override>,
+    pub replacement: Option<(Arc<dyn ForceModel>, String)>,
+}
+
+impl ScenarioArgs {
+    /// The scenario under its own law.
+    pub fn load(&self) -> anyhow::Result<Scenario> {
+        self.load_with(&Law::default())
+    }
+
+    pub fn load_with(&self, law: &Law) -> anyhow::Result<Scenario> {
+        let scenario = Scenario::load(
+            &self.scenario,
+            &[law.overrides.clone(), self.changes.overrides()].concat(),
+        )?;
+        for note in &scenario.layout().floor.plan.notes {
+            console::note(format_args!("note: {}", note.message));
+        }
+        Ok(match &law.replacement {
+            Some((model, label)) => scenario.with_model(model.clone(), label),
+            None => scenario,
+        })
+    }
+}
+
+impl ChangeArgs {
+    pub fn overrides(&self) -> Vec<Override> {
+        self.set
+            .iter()
+            .cloned()
+            .chain(self.seed.map(|seed| Override::new("run.seed", seed)))
+            .collect()
+    }
+}
+
+impl ModelArgs {
+    pub fn load(&self) -> anyhow::Result<Law> {
+        let Some(path) = &self.model else {
+            return Ok(Law::default());
+        };
+        if path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+        {
+            let text = std::fs::read_to_string(path)
+                .map_err(|error| anyhow!("cannot read {}: {error}", path.display()))?;
+            return Ok(Law {
+                overrides: Override::from_toml(&text, &path.display().to_string())?,
+                replacement: None,
+            });
+        }
+        let label = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        Ok(Law {
+            overrides: Vec::new(),
+            replacement: Some((evac::LearnedModel::load(path)?.force_model()?, label)),
+        })
+    }
+
+    /// The scenario's files and the model's, which no output may replace.
+    pub fn inputs<'a>(&'a self, scenario: &'a Scenario) -> Vec<&'a Path> {
+        scenario
+            .input_files()
+            .into_iter()
+            .chain(self.model.as_deref())
+            .collect()
+    }
+}

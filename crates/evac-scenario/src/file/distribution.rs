@@ -1,0 +1,131 @@
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use rand::{Rng, RngExt};
+use rand_distr::StandardNormal;
+use serde::Deserialize;
+
+use crate::error::{Error, within};
+
+/// A normal distribution is cut off this many standard deviations from its mean.
+const NORMAL_CUT: f64 = 3.0;
+/// Further out for a lognormal one, whose late tail decides an evacuation time.
+const LOGNORMAL_CUT: f64 = 4.0;
+
+/// How a quantity varies from person to person.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub enum Distribution {
+    /// The same for all.
+    Fixed(f64),
+    /// The least and the greatest value.
+    Uniform(f64, f64),
+    /// The mean and standard deviation; cut off three deviations from the mean.
+    Normal(f64, f64),
+    /// The mean and standard deviation of the value itself, not of its logarithm.
+    Lognormal(f64, f64),
+}
+
+impl TryFrom<toml::Value> for Distribution {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let number = |value: &toml::Value| {
+            value
+                .as_float()
+                .or(value.as_integer().map(|integer| integer as f64))
+        };
+        let shaped = || {
+            let (shape, arguments) = value
+                .as_table()
+                .filter(|table| table.len() == 1)?
+                .iter()
+                .next()?;
+            let [first, second] = arguments.as_array()?.as_slice() else {
+                return None;
+            };
+            let (first, second) = (number(first)?, number(second)?);
+            match shape.to_lowercase().as_str() {
+                "uniform" => Some(Self::Uniform(first, second)),
+                "normal" => Some(Self::Normal(first, second)),
+                "lognormal" => Some(Self::Lognormal(first, second)),
+                _ => None,
+            }
+        };
+        number(&value).map(Self::Fixed).or_else(shaped).ok_or_else(|| {
+            format!("{value} is not a number, {{ uniform = [least, most] }}, {{ normal = [mean, sd] }} or {{ lognormal = [mean, sd] }}")
+        })
+    }
+}
+
+/// A checked distribution with its cut-offs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounded {
+    shape: Distribution,
+    pub least: f64,
+    pub most: f64,
+}
+
+impl Distribution {
+    /// Fails if the values given are outside `allowed`; the tails are cut off at its ends.
+    pub(crate) fn bounded(
+        self,
+        key: impl Display,
+        allowed: RangeInclusive<f64>,
+    ) -> Result<Bounded, Error> {
+        let check = |value| within(&key, value, allowed.clone());
+        let check_sd = |sd| {
+            within(
+                format!("{key} (standard deviation)"),
+                sd,
+                0.0..=*allowed.end() - *allowed.start(),
+            )
+        };
+        let (least, most) = match self {
+            Self::Fixed(value) => (check(value)?, value),
+            Self::Uniform(least, most) if least > most => {
+                return Err(Error::invalid(
+                    key,
+                    format!("the least value, {least}, is above the greatest, {most}"),
+                ));
+            }
+            Self::Uniform(least, most) => (check(least)?, check(most)?),
+            Self::Normal(mean, sd) => (
+                check(mean)? - NORMAL_CUT * check_sd(sd)?,
+                mean + NORMAL_CUT * sd,
+            ),
+            Self::Lognormal(mean, _) if mean <= 0.0 => {
+                return Err(Error::invalid(key, "a lognormal mean must be above 0"));
+            }
+            Self::Lognormal(mean, sd) => (
+                lognormal(check(mean)?, check_sd(sd)?, -LOGNORMAL_CUT),
+                lognormal(mean, sd, LOGNORMAL_CUT),
+            ),
+        };
+        Ok(Bounded {
+            shape: self,
+            least: least.max(*allowed.start()),
+            most: most.min(*allowed.end()),
+        })
+    }
+}
+
+impl Bounded {
+    pub fn draw(&self, rng: &mut impl Rng) -> f64 {
+        let draw_once = || match self.shape {
+            Distribution::Fixed(value) => value,
+            Distribution::Uniform(least, most) => least + (most - least) * rng.random::<f64>(),
+            Distribution::Normal(mean, sd) => mean + sd * rng.sample::<f64, _>(StandardNormal),
+            Distribution::Lognormal(mean, sd) => lognormal(mean, sd, rng.sample(StandardNormal)),
+        };
+        std::iter::repeat_with(draw_once)
+            .take(1000)
+            .find(|value| (self.least..=self.most).contains(value))
+            .unwrap_or(self.least)
+    }
+}
+
+fn lognormal(mean: f64, sd: f64, deviations: f64) -> f64 {
+    let variance = (sd / mean).powi(2).ln_1p();
+    mean * (variance.sqrt() * deviations - variance / 2.0).exp()
+}

@@ -1,0 +1,83 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// What one run gave. Times are in s, and `people = evacuated + injured + inside`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RunResult {
+    /// Repeats the run.
+    pub seed: u64,
+    /// Everybody in the scenario.
+    pub people: usize,
+    /// Those who got out.
+    pub evacuated: usize,
+    /// Those whom pressure turned into obstacles.
+    pub injured: usize,
+    /// The rest, including any whom a source has not let in yet.
+    pub inside: usize,
+    /// Why the run ended.
+    pub ending: Ending,
+    /// When the last person left; none if anybody remains, injured or not.
+    pub evacuation_time: Option<f64>,
+    /// When the run ended.
+    pub simulated_time: f64,
+    /// When each person left, ascending.
+    pub exit_times: Vec<f64>,
+    /// How many left by each exit.
+    pub exits: BTreeMap<String, usize>,
+    /// When they did, ascending.
+    pub times_by_exit: BTreeMap<String, Vec<f64>>,
+    /// What each counting line saw.
+    pub lines: BTreeMap<String, LineResult>,
+    /// The highest pressure on anybody, sampled ten times a second, in N/m.
+    pub peak_pressure: f64,
+    /// How often the engine had to stop a centre at a wall.
+    pub wall_stops: u64,
+    /// The share of a learned law's calls outside the range that it was trained on.
+    pub out_of_range: f64,
+    /// The first hundred of those inside.
+    pub remaining: Vec<Remaining>,
+}
+
+impl RunResult {
+    /// The time until this share of the people, such as 0.9, is out; none if it never is.
+    pub fn time_until(&self, share: f64) -> Option<f64> {
+        let count = (share * self.people as f64 - 1e-9).ceil() as usize;
+        self.exit_times.get(count.saturating_sub(1)).copied()
+    }
+}
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// The floor is empty.
+    EveryoneOut,
+    /// Only injured people are left.
+    InjuredLeft,
+    /// Nobody got any nearer to an exit for a minute.
+    Stuck,
+    /// The scenario's `max_time` was reached.
+    TimeLimit,
+}
+
+/// The crossings of a counting line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LineResult {
+    /// Each person's first crossing, ascending, in s.
+    pub times: Vec<f64>,
+    /// (count − 1) / (last − first), per second; none without two crossings.
+    pub flow: Option<f64>,
+}
+
+/// Someone who did not get out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Remaining {
+    /// As in the trajectories.
+    pub id: u32,
+    /// The name of their group.
+    pub group: String,
+    /// Where they were at the end, in m.
+    pub position: [f64; 2],
+}

@@ -1,0 +1,153 @@
+//! The way to one target from anywhere.
+
+use geo::{BooleanOps, MultiPolygon};
+use sfm_core::DVec2;
+
+use super::corners::Corners;
+use super::sweep::Sweep;
+use super::{Mesh, NONE};
+use crate::Error;
+
+/// A corner or an edge of the target, which ways lead to in a straight line.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Root {
+    pub origin: DVec2,
+    /// For an edge, its normal.
+    pub beam: Option<DVec2>,
+    /// From here to the target, in m.
+    pub distance: f64,
+    /// For a corner, the point beside it that people head for.
+    pub aim: DVec2,
+    /// The narrowest passage from here on, in m.
+    pub neck: f64,
+}
+
+impl Root {
+    #[inline]
+    pub fn ray_through(&self, point: DVec2) -> DVec2 {
+        self.beam.unwrap_or(point - self.origin)
+    }
+
+    #[inline]
+    pub fn distance_from(&self, point: DVec2) -> f64 {
+        self.distance
+            + self.beam.map_or_else(
+                || point.distance(self.origin),
+                |beam| beam.dot(point - self.origin).abs(),
+            )
+    }
+}
+
+/// The part of a triangle that sees a root: the inside of two half-planes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct View {
+    root: u32,
+    sides: [(DVec2, f64); 2],
+}
+
+impl View {
+    pub fn whole(root: u32) -> Self {
+        Self {
+            root,
+            sides: [(DVec2::ZERO, 0.0); 2],
+        }
+    }
+
+    /// Between two rays, each a point and a unit direction.
+    pub fn between(root: u32, left: (DVec2, DVec2), right: (DVec2, DVec2)) -> Self {
+        let side = |point: DVec2, normal: DVec2| (normal, normal.dot(point) - 1e-6);
+        Self {
+            root,
+            sides: [side(left.0, -left.1.perp()), side(right.0, right.1.perp())],
+        }
+    }
+}
+
+/// Where to go from a point.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Way {
+    /// Of any length.
+    pub direction: DVec2,
+    /// To the target, in m.
+    pub distance: f64,
+    /// The narrowest passage that the way bends round, in m.
+    pub neck: f64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Field {
+    mesh: Mesh,
+    radius: f64,
+    roots: Vec<Root>,
+    views: Vec<View>,
+    /// By triangle, with one more at the end.
+    first_view: Vec<u32>,
+    shortest: Vec<(f64, u32)>,
+}
+
+impl Field {
+    /// `free` is where the centre of a body of this radius can be.
+    pub fn new(free: &MultiPolygon, target: &MultiPolygon, radius: f64) -> Result<Self, Error> {
+        let mesh = Mesh::new(&free.difference(target))?;
+        let corners = Corners::new(&mesh, target);
+        let Sweep {
+            roots,
+            mut views,
+            shortest,
+            ..
+        } = Sweep::run(&mesh, &corners, radius);
+        views.sort_by_key(|&(triangle, _)| triangle);
+        let first_view = (0..=mesh.triangles.len() as u32)
+            .map(|first| views.partition_point(|&(triangle, _)| triangle < first) as u32)
+            .collect();
+        Ok(Self {
+            mesh,
+            radius,
+            roots,
+            views: views.into_iter().map(|(_, view)| view).collect(),
+            first_view,
+            shortest,
+        })
+    }
+
+    /// None if the target cannot be reached. `hint` speeds up the next call for a point nearby.
+    #[inline]
+    pub fn way(&self, point: DVec2, hint: &mut u32) -> Option<Way> {
+        let (triangle, inside) = self.mesh.locate(point, *hint, self.radius)?;
+        *hint = triangle;
+        let views = &self.views[self.first_view[triangle as usize] as usize
+            ..self.first_view[triangle as usize + 1] as usize];
+        let (mut distance, mut best) = (f64::INFINITY, NONE);
+        for view in views.iter().filter(|view| {
+            view.sides
+                .iter()
+                .all(|(normal, least)| normal.dot(inside) >= *least)
+        }) {
+            let through = self.roots[view.root as usize].distance_from(inside);
+            // On a shadow's edge two ways tie, and the earlier root is the one further along.
+            if through < distance - 1e-6 || (through < distance + 1e-6 && view.root < best) {
+                (distance, best) = (through, view.root);
+            }
+        }
+        if best == NONE {
+            // Rounding can leave a hairline between two views.
+            let via = |vertex: u32| {
+                (
+                    self.shortest[vertex as usize].0
+                        + self.mesh.points[vertex as usize].distance(inside),
+                    self.shortest[vertex as usize].1,
+                )
+            };
+            (distance, best) = self.mesh.triangles[triangle as usize]
+                .map(via)
+                .into_iter()
+                .min_by(|a, b| a.0.total_cmp(&b.0))?;
+        }
+        let root = self.roots.get(best as usize)?;
+        Some(Way {
+            direction: root.beam.map_or(root.aim - point, |beam| -beam),
+            distance,
+            neck: root.neck,
+        })
+    }
+}

@@ -1,0 +1,268 @@
+//! Drawing people, and finding each a place clear of the others.
+
+use std::collections::HashMap;
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+use sfm_core::{DVec2, Period, Person};
+
+use crate::Error;
+use crate::geometry::show;
+use crate::setup::{Group, Profile, Region, Setup};
+
+/// Random places tried for one person before the area counts as crowded.
+const ATTEMPTS: usize = 300;
+/// Given positions may overlap by this much, in m.
+const GIVEN_OVERLAP: f64 = 0.02;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Drawn {
+    pub body: Person,
+    pub desired_speed: f32,
+    pub premovement: f32,
+}
+
+/// Each group has a stream of its own, so that changing one leaves the others as they were.
+pub(super) fn stream(seed: u64, group: usize) -> ChaCha8Rng {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    rng.set_stream(group as u64);
+    rng
+}
+
+/// The group's people, with its populations in their exact shares and in random order.
+pub(super) fn draw_people(group: &Group, rng: &mut ChaCha8Rng) -> Vec<Drawn> {
+    let mut profiles: Vec<&Profile> = Vec::with_capacity(group.count);
+    let mut share = 0.0;
+    for profile in &group.profiles {
+        share += profile.share;
+        profiles.resize((share * group.count as f64).round() as usize, profile);
+    }
+    profiles.shuffle(rng);
+    let draw = |profile: &Profile| Drawn {
+        body: Person {
+            radius: profile.radius.draw(rng),
+            mass: profile.mass.draw(rng),
+            ..Person::default()
+        },
+        desired_speed: profile.desired_speed.draw(rng) as f32,
+        premovement: profile.premovement.draw(rng) as f32,
+    };
+    profiles.into_iter().map(draw).collect()
+}
+
+/// Gives a position to everybody who is there from the start. `people` and `streams` are by group.
+pub(super) fn place(
+    setup: &Setup,
+    people: &mut [Vec<Drawn>],
+    streams: &mut [ChaCha8Rng],
+) -> Result<(), Error> {
+    let groups = &setup.layout.groups;
+    let mut taken = Occupancy::new(setup);
+    let mut given: Vec<(&Group, usize)> = Vec::new();
+    for (group, people) in groups.iter().zip(people.iter_mut()) {
+        for (number, (&position, person)) in group.positions.iter().zip(people).enumerate() {
+            if let Some(other) =
+                taken.overlapping(position, group.smallest_radius() - GIVEN_OVERLAP)
+            {
+                let (other_group, other) = given[other];
+                let cause = format!(
+                    "the person at {} overlaps {}.positions.{other} at {}; move one of them",
+                    show(position),
+                    other_group.key,
+                    show(other_group.positions[other])
+                );
+                return Err(Error::invalid_at(
+                    format!("{}.positions.{number}", group.key),
+                    position,
+                    cause,
+                ));
+            }
+            person.body.position = position;
+            taken.insert(position, group.smallest_radius());
+            given.push((group, number));
+        }
+    }
+    taken.truncate(0);
+    for (group, people) in groups.iter().zip(people.iter()) {
+        people
+            .iter()
+            .take(group.positions.len())
+            .for_each(|person| taken.insert(person.body.position, person.body.radius));
+    }
+
+    // The fullest areas first, so that a group spread over the whole floor does not block them.
+    let mut order: Vec<usize> = (0..groups.len())
+        .filter(|&index| {
+            groups[index].positions.is_empty()
+                && groups[index].rate.is_none()
+                && groups[index].count > 0
+        })
+        .collect();
+    let density = |index: usize| groups[index].count as f64 / setup.routes[index].region.size();
+    order.sort_by(|&a, &b| density(b).total_cmp(&density(a)));
+    for index in order {
+        let (region, people, rng) = (
+            &setup.routes[index].region,
+            &mut people[index],
+            &mut streams[index],
+        );
+        let before = taken.bodies.len();
+        if !people
+            .iter_mut()
+            .all(|person| taken.scatter(&mut person.body, region, ATTEMPTS, rng))
+        {
+            let scattered = taken.bodies.len() - before;
+            taken.truncate(before);
+            pack(&groups[index], region, people, &mut taken, rng, scattered)?;
+        }
+    }
+    Ok(())
+}
+
+/// For a crowd too dense to scatter: random sites of the widest lattice that has enough.
+fn pack(
+    group: &Group,
+    region: &Region,
+    people: &mut [Drawn],
+    taken: &mut Occupancy,
+    rng: &mut ChaCha8Rng,
+    scattered: usize,
+) -> Result<(), Error> {
+    let radius = people
+        .iter()
+        .map(|person| person.body.radius)
+        .fold(0.0, f64::max);
+    let sites_at = |spacing: f64| -> Vec<DVec2> {
+        region
+            .lattice(spacing)
+            .filter(|&site| taken.overlapping(site, radius).is_none())
+            .collect()
+    };
+    let mut sites = sites_at(2.0 * radius + 1e-3);
+    let capacity = sites.len();
+    if capacity >= people.len() {
+        let wider = (1..=10).map(|step| sites_at(2.0 * radius * (1.0 + 0.03 * f64::from(step))));
+        sites = wider
+            .take_while(|sites| sites.len() >= people.len())
+            .last()
+            .unwrap_or(sites);
+    }
+    sites.shuffle(rng);
+    let mut sites = sites.into_iter();
+    let mut placed = 0;
+    for person in people.iter_mut() {
+        // Sites on both sides of a periodic seam can overlap.
+        let Some(site) = sites.find(|&site| taken.overlapping(site, person.body.radius).is_none())
+        else {
+            break;
+        };
+        person.body.position = site;
+        taken.insert(site, person.body.radius);
+        placed += 1;
+    }
+    if placed == people.len() {
+        return Ok(());
+    }
+    let place = region.bounds.low.midpoint(region.bounds.high);
+    let cause = format!(
+        "{} people of `{}` do not fit in their area around {}: about {} would; lower the count or the radius, or enlarge the area",
+        group.count,
+        group.name,
+        show(place),
+        placed.max(scattered)
+    );
+    Err(Error::invalid_at(&group.key, place, cause))
+}
+
+/// The bodies placed so far, in a grid of cells one body wide.
+pub(super) struct Occupancy {
+    cell: f64,
+    period: Period,
+    /// The last body put into each cell.
+    cells: HashMap<[i32; 2], u32, rustc_hash::FxBuildHasher>,
+    /// The centre, the radius, and the body put into the same cell before.
+    bodies: Vec<(DVec2, f64, Option<u32>)>,
+}
+
+impl Occupancy {
+    pub fn new(setup: &Setup) -> Self {
+        let cell = 2.0
+            * setup
+                .layout
+                .groups
+                .iter()
+                .map(Group::largest_radius)
+                .fold(0.1, f64::max);
+        Self {
+            cell,
+            period: setup.layout.floor.period(),
+            cells: HashMap::default(),
+            bodies: Vec::new(),
+        }
+    }
+
+    pub fn insert(&mut self, centre: DVec2, radius: f64) {
+        let earlier = self
+            .cells
+            .insert(self.cell_of(centre), self.bodies.len() as u32);
+        self.bodies.push((centre, radius, earlier));
+    }
+
+    /// Moves `body` to a random free place and takes it. Returns whether one was found.
+    pub fn scatter(
+        &mut self,
+        body: &mut Person,
+        region: &Region,
+        attempts: usize,
+        rng: &mut ChaCha8Rng,
+    ) -> bool {
+        let found = (0..attempts)
+            .filter_map(|_| region.draw(rng))
+            .find(|&point| self.overlapping(point, body.radius).is_none());
+        if let Some(position) = found {
+            body.position = position;
+            self.insert(position, body.radius);
+        }
+        found.is_some()
+    }
+
+    fn overlapping(&self, centre: DVec2, radius: f64) -> Option<usize> {
+        self.period
+            .images()
+            .map(|shift| centre + shift)
+            .find_map(|centre| {
+                let [column, row] = self.cell_of(centre);
+                let cells = (-1..=1).flat_map(|x| {
+                    (-1..=1).map(move |y| [column.wrapping_add(x), row.wrapping_add(y)])
+                });
+                let mut bodies = cells.flat_map(|cell| {
+                    std::iter::successors(self.cells.get(&cell).copied(), |&body| {
+                        self.bodies[body as usize].2
+                    })
+                });
+                bodies
+                    .find(|&body| {
+                        self.bodies[body as usize].0.distance_squared(centre)
+                            < (radius + self.bodies[body as usize].1).powi(2)
+                    })
+                    .map(|body| body as usize)
+            })
+    }
+
+    fn truncate(&mut self, count: usize) {
+        for (centre, _, earlier) in self.bodies.split_off(count).into_iter().rev() {
+            match earlier {
+                Some(body) => self.cells.insert(self.cell_of(centre), body),
+                None => self.cells.remove(&self.cell_of(centre)),
+            };
+        }
+    }
+
+    fn cell_of(&self, point: DVec2) -> [i32; 2] {
+        ((point - self.period.origin) / self.cell)
+            .floor()
+            .as_ivec2()
+            .to_array()
+    }
+}

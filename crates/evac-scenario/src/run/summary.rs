@@ -1,0 +1,95 @@
+//! A run's state as its result.
+
+use evac_files::measure::flow;
+
+use super::Run;
+use crate::{Ending, LineResult, Remaining, RunResult};
+
+/// The most people named in a result as still inside.
+const NAMED: usize = 100;
+
+impl Run<'_> {
+    /// The result so far. Before the end, its ending is [`Ending::TimeLimit`].
+    pub fn result(&self) -> RunResult {
+        let layout = &self.setup.layout;
+        let departures = self.departures();
+        let exit_times = ascending(departures.iter().map(|departure| departure.time));
+        let mut by_exit = vec![Vec::new(); layout.exits.len()];
+        departures
+            .iter()
+            .for_each(|departure| by_exit[departure.exit].push(departure.time));
+        let exits = || {
+            layout
+                .exits
+                .iter()
+                .map(|exit| exit.name.clone())
+                .zip(&by_exit)
+        };
+        let lines = layout
+            .lines
+            .iter()
+            .zip(&self.tally.crossings)
+            .map(|(line, times)| {
+                let times = ascending(times.iter().copied());
+                (
+                    line.name.clone(),
+                    LineResult {
+                        flow: flow(&times),
+                        times,
+                    },
+                )
+            });
+
+        let mut inside: Vec<_> = self
+            .people()
+            .filter(|(person, _)| !person.pinned)
+            .map(|(person, group)| (person.id, group, person.position))
+            .collect();
+        inside.sort_unstable_by_key(|&(id, ..)| id);
+        let remaining = inside
+            .iter()
+            .take(NAMED)
+            .map(|&(id, group, position)| Remaining {
+                id,
+                group: layout.groups[group].name.clone(),
+                position: position.to_array().map(rounded),
+            });
+
+        let ending = self.ending.unwrap_or(Ending::TimeLimit);
+        let evacuation_time = exit_times
+            .last()
+            .copied()
+            .filter(|_| ending == Ending::EveryoneOut);
+        RunResult {
+            seed: self.seed,
+            people: layout.groups.iter().map(|group| group.count).sum(),
+            evacuated: departures.len(),
+            injured: self.injured,
+            inside: inside.len() + self.arrivals.waiting(),
+            ending,
+            evacuation_time,
+            simulated_time: evacuation_time.unwrap_or(rounded(self.time())),
+            exit_times,
+            exits: exits().map(|(name, times)| (name, times.len())).collect(),
+            times_by_exit: exits()
+                .map(|(name, times)| (name, ascending(times.iter().copied())))
+                .collect(),
+            lines: lines.collect(),
+            peak_pressure: rounded(self.peak_pressure),
+            wall_stops: self.simulation.wall_stops(),
+            out_of_range: self.simulation.out_of_range(),
+            remaining: remaining.collect(),
+        }
+    }
+}
+
+/// To a thousandth, and never minus zero.
+fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0 + 0.0
+}
+
+fn ascending(times: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut times: Vec<f64> = times.map(rounded).collect();
+    times.sort_unstable_by(f64::total_cmp);
+    times
+}
