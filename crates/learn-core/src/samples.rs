@@ -1,6 +1,6 @@
 use ndarray::{Array1, ArrayView1, ArrayView2};
 
-use crate::{Result, check};
+use crate::{Regressor, Result, check};
 
 /// Checked training data: finite inputs and targets, one sample per row, with a weight each.
 #[derive(Debug, Clone)]
@@ -72,5 +72,11 @@ impl<'a> Samples<'a> {
         (0..self.rows())
             .filter(|&row| self.weights[row] > 0.0)
             .collect()
+    }
+
+    /// Requires as many input and target columns as `model` has.
+    pub fn check_shape(&self, model: &dyn Regressor) -> Result<()> {
+        check::length("inputs", "columns", self.inputs.ncols(), model.inputs())?;
+        check::length("targets", "columns", self.targets.ncols(), model.outputs())
     }
 }

@@ -1,4 +1,4 @@
-use learn_core::{OnProgress, Regressor, Result, Samples, check, one_hot, silent};
+use learn_core::{OnProgress, Result, Samples, check, one_hot, silent};
 use ndarray::ArrayView2;
 
 use crate::training::{self, Problem};
@@ -177,18 +177,7 @@ impl Trainer {
         samples: &Samples,
         on_progress: OnProgress,
     ) -> Result<()> {
-        check::length(
-            "inputs",
-            "columns",
-            samples.inputs().ncols(),
-            network.inputs(),
-        )?;
-        check::length(
-            "targets",
-            "columns",
-            samples.targets().ncols(),
-            network.outputs(),
-        )?;
+        samples.check_shape(network)?;
         let problem = self.problem(samples)?;
         let units = training::descend(
             &problem,

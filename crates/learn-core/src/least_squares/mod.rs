@@ -15,27 +15,27 @@
 //! # Ok::<(), learn_core::Error>(())
 //! ```
 
+mod design;
 mod solver;
-mod triangle;
+mod validation;
 
 use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2, Axis, s};
 
+use self::design::Design;
 pub use self::solver::Solver;
 use self::solver::Svd;
+pub use self::validation::Validation;
 use crate::{Error, Result, Samples, check};
 
 /// The most features and outputs together.
 const MAX_COLUMNS: usize = 10_000;
 /// Singular values below this share of the design's size are rounding noise.
 const CUTOFF: f64 = 1e-14;
-/// Plain generalised cross-validation overfits small samples; counting each degree of freedom a
-/// little more than once is the usual cure.
-const FREEDOM_COST: f64 = 1.4;
 
 /// The penalty on the sum of the squared weights. The intercept is never penalised.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub enum Ridge {
-    /// The factor with the best generalised cross-validation score.
+    /// The factor with the lowest leave-one-out error.
     #[default]
     Automatic,
     /// This factor, zero or more, against the sum of the squared errors.
@@ -52,13 +52,11 @@ pub struct Solution {
     pub ridge: f64,
     /// The weighted mean squared error on the samples, over all outputs.
     pub mean_squared_error: f64,
-    /// An estimate of that error on new samples, by generalised cross-validation.
-    pub expected_error: f64,
 }
 
-/// A factorised problem, which is cheap to solve for any [`Ridge`].
-#[derive(Debug, Clone)]
-pub struct LeastSquares {
+/// A factorised problem, which is cheap to solve for any fixed [`Ridge`].
+pub struct LeastSquares<'a> {
+    design: Design<'a>,
     /// The triangle's first row: the intercept's equation.
     means: Array1<f64>,
     svd: Svd,
@@ -67,12 +65,11 @@ pub struct LeastSquares {
     /// The squared error that no weights can remove.
     unreachable: f64,
     noise: f64,
-    rows: f64,
 }
 
-impl LeastSquares {
+impl<'a> LeastSquares<'a> {
     /// The problem whose features are the inputs themselves.
-    pub fn linear(samples: &Samples, solver: Solver) -> Result<Self> {
+    pub fn linear(samples: &Samples<'a>, solver: Solver) -> Result<Self> {
         Self::new(
             samples,
             samples.inputs().ncols(),
@@ -85,15 +82,20 @@ impl LeastSquares {
     /// time into a column-major matrix. Blocks run in parallel, with the same result on any
     /// number of threads.
     pub fn new(
-        samples: &Samples,
+        samples: &Samples<'a>,
         features: usize,
         solver: Solver,
-        fill: impl Fn(ArrayView2<f64>, ArrayViewMut2<f64>) + Sync,
+        fill: impl Fn(ArrayView2<f64>, ArrayViewMut2<f64>) + Sync + 'a,
     ) -> Result<Self> {
         check::at_least("features", features, 1)?;
         let columns = features.saturating_add(samples.targets().ncols());
         check::at_most("features and outputs", columns, MAX_COLUMNS)?;
-        let triangle = triangle::of_samples(samples, features, solver, &fill)?;
+        let design = Design {
+            samples: samples.clone(),
+            features,
+            fill: Box::new(fill),
+        };
+        let triangle = design.triangle(0..samples.rows(), solver)?;
         check::finite("the factorised design", triangle.view())?;
 
         // The intercept comes first, so the rows below the first describe the centred problem.
@@ -107,7 +109,7 @@ impl LeastSquares {
             projections: svd.left.t().dot(&triangle.slice(s![1..end, end..])),
             unreachable: triangle.slice(s![end.., end..]).pow2().sum(),
             noise: CUTOFF * size,
-            rows: samples.counted_rows().len() as f64,
+            design,
             svd,
         })
     }
@@ -116,12 +118,9 @@ impl LeastSquares {
     pub fn solve(&self, ridge: Ridge) -> Result<Solution> {
         let ridge = match ridge {
             Ridge::Fixed(ridge) => check::in_range("the ridge", ridge, 0.0..)?,
-            Ridge::Automatic => self.best_ridge(),
+            Ridge::Automatic => self.cross_validate(ridge)?.ridge,
         };
-        let gains = self
-            .svd
-            .values
-            .mapv(|value| self.kept(value, ridge) / value.max(f64::MIN_POSITIVE));
+        let gains = self.gains(ridge);
         let slopes = self
             .svd
             .right
@@ -137,12 +136,10 @@ impl LeastSquares {
                 reason: "the weights overflow",
             });
         }
-        let (mean_squared_error, expected_error) = self.errors(ridge);
         Ok(Solution {
             weights,
             ridge,
-            mean_squared_error,
-            expected_error,
+            mean_squared_error: self.mean_squared_error(ridge),
         })
     }
 
@@ -154,35 +151,24 @@ impl LeastSquares {
         1.0 / (1.0 + ridge / singular_value / singular_value)
     }
 
-    fn errors(&self, ridge: f64) -> (f64, f64) {
-        let (mut squares, mut freedom) = (self.unreachable, 1.0);
-        for (&value, projection) in self.svd.values.iter().zip(self.projections.rows()) {
-            let kept = self.kept(value, ridge);
-            squares += (1.0 - kept).powi(2) * projection.dot(&projection);
-            freedom += FREEDOM_COST * kept;
-        }
-        let error = squares / (self.means[0].powi(2) * self.projections.ncols() as f64);
-        let spare = 1.0 - freedom / self.rows;
-        (
-            error,
-            if spare > 0.0 {
-                error / spare.powi(2)
-            } else {
-                f64::INFINITY
-            },
-        )
+    /// The singular values' reciprocals, as the ridge damps them.
+    fn gains(&self, ridge: f64) -> Array1<f64> {
+        self.svd
+            .values
+            .mapv(|value| self.kept(value, ridge) / value.max(f64::MIN_POSITIVE))
     }
 
-    fn best_ridge(&self) -> f64 {
-        let largest = self
+    fn mean_squared_error(&self, ridge: f64) -> f64 {
+        let lost = self
             .svd
             .values
-            .fold(0.0, |largest, &value| value.max(largest))
-            .powi(2);
-        let ridges = (-4..=96).map(|step| largest * 10_f64.powf(-0.25 * f64::from(step)));
-        let scored = ridges.map(|ridge| (self.errors(ridge).1, ridge));
-        scored
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map_or(0.0, |(_, ridge)| ridge)
+            .mapv(|value| 1.0 - self.kept(value, ridge))
+            .insert_axis(Axis(1));
+        (self.unreachable + (&self.projections * &lost).pow2().sum()) / self.terms()
+    }
+
+    /// The total weight of all squared errors.
+    fn terms(&self) -> f64 {
+        self.means[0].powi(2) * self.projections.ncols() as f64
     }
 }

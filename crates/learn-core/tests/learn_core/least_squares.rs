@@ -61,3 +61,32 @@ fn equal_columns_share_their_weight() {
         assert!(problem.solve(Ridge::Fixed(f64::NAN)).is_err());
     }
 }
+
+#[test]
+fn cross_validation_equals_refitting_without_each_row() {
+    let mut rng = seeded_rng(1);
+    let data = Array2::from_shape_simple_fn((12, 6), || rng.random_range(0.1..1.0));
+    let samples = Samples::new(data.slice(s![.., ..3]), data.slice(s![.., 3..5])).unwrap();
+    let all = samples.clone().weighted(data.column(5)).unwrap();
+    let left_out = |row: usize| {
+        let mut weights = all.weights().to_owned();
+        weights[row] = 0.0;
+        // The weights are scaled back to a mean of 1, and the ridge must follow.
+        let ridge = Ridge::Fixed(0.1 / weights.mean().unwrap());
+        let others = samples.clone().weighted(weights.view()).unwrap();
+        let fit = LeastSquares::linear(&others, Solver::Faer)
+            .unwrap()
+            .solve(ridge)
+            .unwrap()
+            .weights;
+        let predicted = all.inputs().row(row).dot(&fit.slice(s![1.., ..])) + fit.row(0);
+        all.weights()[row] * (predicted - all.targets().row(row)).pow2().sum()
+    };
+    let problem = LeastSquares::linear(&all, Solver::Faer).unwrap();
+    let error = problem.cross_validate(Ridge::Fixed(0.1)).unwrap().error;
+    assert_abs_diff_eq!(
+        error,
+        (0..12).map(left_out).sum::<f64>() / 24.0,
+        epsilon = 1e-12
+    );
+}

@@ -4,9 +4,9 @@ use learn_core::{Result, Samples, Scaler, check};
 use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 
+use crate::Mlp;
 use crate::layers::{Layers, Task};
 use crate::pass::{BLOCK_ROWS, Pass, softmax};
-use crate::{Mlp, Regressor};
 
 pub(super) struct Objective {
     pub layers: Layers,
@@ -22,18 +22,7 @@ pub(super) struct Objective {
 
 impl Objective {
     pub fn new(network: &Mlp, samples: &Samples, decay: f64) -> Result<Self> {
-        check::length(
-            "inputs",
-            "columns",
-            samples.inputs().ncols(),
-            network.inputs(),
-        )?;
-        check::length(
-            "targets",
-            "columns",
-            samples.targets().ncols(),
-            network.outputs(),
-        )?;
+        samples.check_shape(network)?;
         let targets = network.output_scaler.transform(samples.targets())?;
         let emphasis = match network.task() {
             Task::Regression => emphasis(samples)?,

@@ -32,7 +32,8 @@ pub(crate) fn descend(problem: &Problem, start: &Units, on_progress: OnProgress)
     let batch_size = (trained / 24).clamp(16, 256).next_multiple_of(8);
 
     let weights = problem
-        .solve_on(trained, start, Ridge::Fixed(START_RIDGE * trained as f64))?
+        .least_squares(trained, start)?
+        .solve(Ridge::Fixed(START_RIDGE * trained as f64))?
         .weights;
     let mut parameters = flatten(start, weights.view());
     let (mut best_score, mut best) = (

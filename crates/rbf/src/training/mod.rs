@@ -12,7 +12,7 @@ use learn_core::{OnProgress, Progress, Result, silent};
 use self::clusters::Clusters;
 pub(crate) use self::descent::descend;
 pub(crate) use self::problem::Problem;
-use crate::{Method, Rbf, Units, Widths};
+use crate::{Method, Rbf, Ridge, Units, Widths};
 
 /// The widths that k-means tries, the safest first: very wide units cancel each other with large
 /// weights, and swing far on a row unlike any they have seen.
@@ -69,11 +69,13 @@ fn best_trial(problem: &Problem, on_progress: OnProgress) -> Result<Units> {
     for (&(widths, factor), step) in trials.iter().zip(1..) {
         let units = clusters.units(widths, factor)?;
         let rows = MIN_TRIAL_ROWS.max(TRIAL_ROWS_PER_CENTRE * units.count());
-        let solution = problem.solve_on(rows, &units, problem.ridge())?;
-        if solution.expected_error < CLEAR_WIN * best_error {
-            (best_error, best) = (solution.expected_error, (widths, factor));
+        let trial = problem.least_squares(rows, &units)?;
+        let validation = trial.cross_validate(problem.ridge())?;
+        let solution = trial.solve(Ridge::Fixed(validation.ridge))?;
+        if validation.error < CLEAR_WIN * best_error {
+            (best_error, best) = (validation.error, (widths, factor));
         }
-        let (loss, validation_loss) = (solution.mean_squared_error, Some(solution.expected_error));
+        let (loss, validation_loss) = (solution.mean_squared_error, Some(validation.error));
         if on_progress(Progress {
             step,
             steps: trials.len(),

@@ -55,11 +55,11 @@ impl<'a> Problem<'a> {
     }
 
     pub fn solve(&self, units: &Units, ridge: Ridge) -> Result<Solution> {
-        self.solve_on(self.rows(), units, ridge)
+        self.least_squares(self.rows(), units)?.solve(ridge)
     }
 
-    /// Solves on no more than the first `rows` rows.
-    pub fn solve_on(&self, rows: usize, units: &Units, ridge: Ridge) -> Result<Solution> {
+    /// The problem of the weights, on no more than the first `rows` rows.
+    pub fn least_squares<'s>(&'s self, rows: usize, units: &'s Units) -> Result<LeastSquares<'s>> {
         let rows = rows.min(self.rows());
         let samples = Samples::new(
             self.inputs.slice(s![..rows, ..]),
@@ -69,8 +69,7 @@ impl<'a> Problem<'a> {
         let solver = self.settings.solver;
         LeastSquares::new(&samples, units.count(), solver, |rows, out| {
             kernel::respond(units, rows, out)
-        })?
-        .solve(ridge)
+        })
     }
 
     pub fn scale_units(&self, units: &Units) -> Result<Units> {

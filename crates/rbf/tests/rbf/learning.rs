@@ -149,3 +149,17 @@ fn threads_change_nothing() {
         assert_eq!(one, three, "{method:?}");
     }
 }
+
+#[test]
+fn long_tailed_inputs_do_not_make_it_swing() {
+    let [(x, y), unseen] = [1, 2].map(|seed| {
+        let x = landscape(600, seed).0.recip();
+        let y = x.ln().sum_axis(Axis(1)).insert_axis(Axis(1));
+        (x, y)
+    });
+    let network = Trainer::default()
+        .fit(&Samples::new(x.view(), y.view()).unwrap())
+        .unwrap();
+    let error = rmse(&network, &unseen);
+    assert!(error < unseen.1.std(0.0), "{error}");
+}

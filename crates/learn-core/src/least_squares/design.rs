@@ -1,4 +1,4 @@
-//! Reduces the weighted matrix `[1 | features | targets]` to the triangle of its QR factorisation.
+//! The weighted matrix `[1 | features | targets]`, made a block of rows at a time.
 
 use std::ops::Range;
 
@@ -13,56 +13,41 @@ const MIN_BLOCK_ROWS: usize = 2048;
 /// The most values in a block that is taller than wide.
 const MAX_BLOCK_VALUES: usize = 1 << 23;
 
-type Fill<'a> = &'a (dyn Fn(ArrayView2<f64>, ArrayViewMut2<f64>) + Sync);
+type Fill<'a> = Box<dyn Fn(ArrayView2<f64>, ArrayViewMut2<f64>) + Sync + 'a>;
 
-pub(super) fn of_samples(
-    samples: &Samples,
-    features: usize,
-    solver: Solver,
-    fill: Fill,
-) -> Result<Array2<f64>> {
-    Reduction {
-        samples,
-        features,
-        solver,
-        fill,
-    }
-    .triangle(0..samples.rows())
+pub(super) struct Design<'a> {
+    pub samples: Samples<'a>,
+    pub features: usize,
+    pub fill: Fill<'a>,
 }
 
-struct Reduction<'a, 's> {
-    samples: &'a Samples<'s>,
-    features: usize,
-    solver: Solver,
-    fill: Fill<'a>,
-}
-
-impl Reduction<'_, '_> {
-    fn columns(&self) -> usize {
+impl Design<'_> {
+    pub fn columns(&self) -> usize {
         1 + self.features + self.samples.targets().ncols()
     }
 
-    /// The halving depends on the sizes alone, which makes the result independent of the threads.
-    fn triangle(&self, rows: Range<usize>) -> Result<Array2<f64>> {
+    /// The triangle of the QR factorisation. The halving depends on the sizes alone, which makes
+    /// the result independent of the threads.
+    pub fn triangle(&self, rows: Range<usize>, solver: Solver) -> Result<Array2<f64>> {
         let columns = self.columns();
         let block_rows = (BLOCK_ASPECT * columns)
             .max(MIN_BLOCK_ROWS)
             .min(MAX_BLOCK_VALUES / columns);
         if rows.len() <= block_rows.max(2 * columns) {
-            return self.solver.triangle(self.block(rows));
+            return solver.triangle(self.block(rows));
         }
         let middle = rows.start + rows.len() / 2;
         let (upper, lower) = rayon::join(
-            || self.triangle(rows.start..middle),
-            || self.triangle(middle..rows.end),
+            || self.triangle(rows.start..middle, solver),
+            || self.triangle(middle..rows.end, solver),
         );
         let mut stacked = Array2::zeros((2 * columns, columns).f());
         stacked.slice_mut(s![..columns, ..]).assign(&upper?);
         stacked.slice_mut(s![columns.., ..]).assign(&lower?);
-        self.solver.triangle(stacked)
+        solver.triangle(stacked)
     }
 
-    fn block(&self, rows: Range<usize>) -> Array2<f64> {
+    pub fn block(&self, rows: Range<usize>) -> Array2<f64> {
         let end = 1 + self.features;
         let mut block = Array2::zeros((rows.len(), self.columns()).f());
         block.column_mut(0).fill(1.0);
