@@ -83,7 +83,10 @@ impl Problem<'_> {
     /// Moves `draft` to a nearby one that meets the constraints of `stage`.
     pub(super) fn constrain(&self, draft: &mut Draft, stage: Stage) {
         let reach = self.fit.readability.weight_ratio.ln() / 2.0;
-        draft.rules.iter_mut().for_each(|rule| rule.log_weight = rule.log_weight.clamp(-reach, reach));
+        draft
+            .rules
+            .iter_mut()
+            .for_each(|rule| rule.log_weight = rule.log_weight.clamp(-reach, reach));
         for variable in self.tuned_variables() {
             let (limits, sets) = (&self.limits[variable], &mut draft.sets[variable]);
             if stage != Stage::Free {

@@ -77,7 +77,7 @@ impl Problem<'_> {
 
     /// Merges neighbours that resist their separation, while that costs less than pushing on.
     fn merge_crowded_sets(&self, draft: &mut Draft, stiffness: f64) {
-        let rows = self.data.judged_rows() as f64;
+        let rows = self.evidence();
         let cost =
             |draft: &Draft| self.score(draft) + 3.0 * stiffness * rows * self.crowding(draft);
         for input in 0..self.data.inputs {

@@ -28,7 +28,7 @@ pub struct Readability {
     /// The most conditions in a rule, at least 1; monotone inputs always keep theirs. Default: any.
     pub conditions: usize,
     /// The least distance between neighbouring centres of an input, in widths of the wider set,
-    /// from 0 to 3. At 2.35, neighbours cross at a membership of one half. Default: 0.5.
+    /// from 0 to 3. At 2.35, neighbours cross at a membership of one half. Default: 0.3.
     pub separation: f64,
     /// How far conclusions may lie beyond the targets, as a share of their range, from 0 to 10.
     /// They never take a sign that no target has. Default: 0.1.
@@ -46,7 +46,8 @@ impl Readability {
         output_sets: 5,
         conditions: 3,
         separation: 2.0,
-        overshoot: 0.0, weight_ratio: 1.0,
+        overshoot: 0.0,
+        weight_ratio: 1.0,
     };
 }
 
@@ -56,8 +57,9 @@ impl Default for Readability {
             input_sets: 5,
             output_sets: 7,
             conditions: usize::MAX,
-            separation: 0.5,
-            overshoot: 0.1, weight_ratio: 1000.0,
+            separation: 0.3,
+            overshoot: 0.1,
+            weight_ratio: 1000.0,
         }
     }
 }
@@ -149,7 +151,8 @@ impl Fit {
             output_sets,
             conditions,
             separation,
-            overshoot, weight_ratio,
+            overshoot,
+            weight_ratio,
         } = self.readability;
         let counts = [
             ("rules", self.max_rules, 1, MAX_BUDGET),

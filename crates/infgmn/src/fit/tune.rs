@@ -22,6 +22,8 @@ const REGRESSION_CONDITION_COSTS: [f64; 3] = [1.0, 1.75, 0.0];
 const CLASS_CONDITION_COSTS: [f64; 3] = [0.3, 0.4, 1.2];
 /// With fewer rows than this, the error on them flatters a draft, so sharpness costs more.
 const AMPLE_ROWS: f64 = 1000.0;
+/// A smaller table counts as this many rows, or the priors would flatten even a truth table.
+const LEAST_EVIDENCE: usize = 64;
 /// Classes can be told apart without any error, which would make sets ever sharper.
 const CLASS_ERROR_FLOOR: f64 = 0.06;
 
@@ -35,9 +37,14 @@ impl Problem<'_> {
         }
     }
 
-    /// What a mean squared error costs, in nats over the judged rows.
+    /// The number of rows that the error counts for against the priors.
+    pub(super) fn evidence(&self) -> f64 {
+        self.data.judged_rows().max(LEAST_EVIDENCE) as f64
+    }
+
+    /// What a mean squared error costs, in nats.
     pub(super) fn misfit(&self, error: f64) -> f64 {
-        0.5 * (error + self.error_floor()).ln() * self.data.judged_rows() as f64
+        0.5 * (error + self.error_floor()).ln() * self.evidence()
     }
 
     /// What a condition of this sharpness costs, in nats.
@@ -52,7 +59,6 @@ impl Problem<'_> {
         } else {
             REGRESSION_CONDITION_COSTS
         };
-        // The bound lets a handful of clean rows still be fitted.
         let scarcity = (AMPLE_ROWS / self.data.rows as f64).sqrt().clamp(1.0, 2.0);
         [fixed, linear * scarcity, square]
     }
@@ -121,7 +127,7 @@ impl Problem<'_> {
 
     fn add_priors(&self, draft: &Draft, uses: &[Vec<usize>], gradient: &mut Draft) {
         let [_, linear, square] = self.condition_costs();
-        let per_row = 1.0 / self.data.judged_rows() as f64;
+        let per_row = 1.0 / self.evidence();
         for (variable, slopes) in gradient.sets.iter_mut().enumerate() {
             for ((slope, set), &uses) in slopes
                 .iter_mut()

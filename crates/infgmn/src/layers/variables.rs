@@ -10,6 +10,8 @@ use crate::{Error, MAX_RULES, Result};
 
 /// The largest magnitude of a centre, width or range, and the inverse of the smallest width.
 const LARGEST: f64 = 1e100;
+/// A span below this counts as none, so that a fraction of any span is still a valid width.
+const NARROWEST: f64 = 1e-90;
 
 /// A Gaussian fuzzy set, exp(−½ ((x − centre) / width)²).
 ///
@@ -105,10 +107,14 @@ impl Variable {
         let [low, high] = self.sets.iter().fold(self.range, |[low, high], set| {
             [low.min(set.centre), high.max(set.centre)]
         });
-        if low < high {
+        if high - low > NARROWEST {
             return [low, high];
         }
-        let margin = if low == 0.0 { 1.0 } else { low.abs() / 2.0 };
+        let margin = if low.abs() <= 2.0 * NARROWEST {
+            1.0
+        } else {
+            low.abs() / 2.0
+        };
         [low - margin, high + margin]
     }
 
