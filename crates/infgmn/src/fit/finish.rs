@@ -87,7 +87,8 @@ impl Problem<'_> {
                 .iter()
                 .map(|other| (other - centre).abs())
                 .filter(|&distance| distance > 0.0);
-            OUTPUT_WIDTH * distances.reduce(f64::min).unwrap_or(scale.deviation)
+            let widest = ((high - low) / 4.0).max(scale.deviation / 2.0);
+            OUTPUT_WIDTH * distances.fold(widest, f64::min)
         };
         let sets = words
             .into_iter()

@@ -116,6 +116,7 @@ impl Fit {
         let drafts: Vec<_> = attempts.collect::<Result<_>>()?;
         let best = drafts
             .into_iter()
+            .flatten()
             .min_by(|a, b| problem.score(a).total_cmp(&problem.score(b)));
         problem.finish(&schema, &best.unwrap_or_default())
     }

@@ -17,7 +17,8 @@ const STIFFENING: [f64; 6] = [0.002, 0.006, 0.02, 0.06, 0.2, 0.6];
 const PATIENCE: usize = 2;
 
 impl Problem<'_> {
-    pub(super) fn search(&self, attempt: usize) -> Result<Draft> {
+    /// One or two finished drafts.
+    pub(super) fn search(&self, attempt: usize) -> Result<Vec<Draft>> {
         // Tuning too many rules and removing the weakest ends better than starting with the budget.
         let budget = self.fit.max_rules;
         let mut draft = self.start(budget + budget.clamp(4, 16), attempt)?;
@@ -29,12 +30,14 @@ impl Problem<'_> {
             }
             self.tune(&mut draft, Stage::Free, SHORT, RATE);
         }
-        draft = self.without_idle_rules(draft);
-        while self.shorten_rules(&mut draft) {
-            self.tune(&mut draft, Stage::Free, SHORT, RATE);
-        }
-        self.share_sets(&mut draft);
-        Ok(draft)
+        // Fewer rules may manage only while their sets are free, so the full budget competes too.
+        let lean = self.without_idle_rules(draft.clone());
+        let full = (lean.rules.len() < draft.rules.len()).then_some(draft);
+        Ok([lean]
+            .into_iter()
+            .chain(full)
+            .map(|draft| self.made_readable(draft))
+            .collect())
     }
 
     /// Removes up to `count` rules whose absence hurts least. Says whether any went.
@@ -96,6 +99,15 @@ impl Problem<'_> {
                 *draft = merged;
             }
         }
+    }
+
+    fn made_readable(&self, mut draft: Draft) -> Draft {
+        self.choose_conditions(&mut draft, true);
+        while self.shorten_rules(&mut draft) {
+            self.tune(&mut draft, Stage::Free, SHORT, RATE);
+        }
+        self.share_sets(&mut draft);
+        draft
     }
 
     fn share_sets(&self, draft: &mut Draft) {

@@ -10,6 +10,9 @@ use crate::{Error, MAX_RULES, Result, Rule, RuleBase, Schema, Set, Variable};
 /// The settings of one-pass learning: those of its mixture.
 pub use igmm::Params as OnePass;
 
+/// Conclusions that differ by less than this share of their range are equal.
+const ROUNDING: f64 = 1e-13;
+
 /// The published network, which learns in one pass and makes a rule per mixture component.
 ///
 /// ```
@@ -152,29 +155,36 @@ impl Infgmn {
             .map(|c| c.variances().mapv(f64::sqrt))
             .collect();
         let mut ranks = vec![Vec::new(); components.len()];
-        let mut inputs = Vec::new();
+        let (mut inputs, count) = (Vec::new(), self.schema.inputs.len());
         for (i, (column, &range)) in self
             .schema
             .columns()
             .zip(self.mixture.extents())
             .enumerate()
         {
-            let mut order: Vec<usize> = (0..components.len()).collect();
-            order.sort_by(|&a, &b| components[a].mean()[i].total_cmp(&components[b].mean()[i]));
-            order
+            let shapes: Vec<[f64; 2]> = components
                 .iter()
-                .enumerate()
-                .for_each(|(rank, &k)| ranks[k].push(rank));
-            let centres: Vec<f64> = order.iter().map(|&k| components[k].mean()[i]).collect();
-            let words = column.name_sets(&centres, range, |x| x);
+                .zip(&widths)
+                .map(|(c, widths)| [c.mean()[i], widths[i]])
+                .collect();
+            // Only an output set's centre matters, so equal conclusions can share one set and word.
+            let tolerance = if i < count {
+                -1.0
+            } else {
+                ROUNDING * (range[1] - range[0])
+            };
+            let (shapes, places) = in_order(&shapes, tolerance);
+            ranks
+                .iter_mut()
+                .zip(places)
+                .for_each(|(ranks, place)| ranks.push(place));
+            let centres: Vec<f64> = shapes.iter().map(|&[centre, _]| centre).collect();
+            let words = column.name_sets(&centres, range, |x| x).into_iter();
             let sets = words
-                .into_iter()
-                .zip(centres)
-                .zip(order)
-                .map(|((word, centre), k)| Set::new(word, centre, widths[k][i]));
+                .zip(shapes)
+                .map(|(word, [centre, width])| Set::new(word, centre, width));
             inputs.push(Variable::new(&column.name, range, sets).unit(&column.unit));
         }
-        let count = self.schema.inputs.len();
         let outputs = inputs.split_off(count);
         let rules =
             ranks
@@ -194,4 +204,22 @@ impl Infgmn {
                 });
         RuleBase::new(inputs, outputs, rules.collect())
     }
+}
+
+/// Sorts pairs of centre and width, leaving out those within `tolerance` of the one before.
+/// Also returns each pair's place in the result.
+fn in_order(shapes: &[[f64; 2]], tolerance: f64) -> (Vec<[f64; 2]>, Vec<usize>) {
+    let mut order: Vec<usize> = (0..shapes.len()).collect();
+    order.sort_by(|&a, &b| shapes[a][0].total_cmp(&shapes[b][0]));
+    let (mut sorted, mut places) = (Vec::<[f64; 2]>::new(), vec![0; shapes.len()]);
+    for k in order {
+        if sorted
+            .last()
+            .is_none_or(|last| shapes[k][0] - last[0] > tolerance)
+        {
+            sorted.push(shapes[k]);
+        }
+        places[k] = sorted.len() - 1;
+    }
+    (sorted, places)
 }

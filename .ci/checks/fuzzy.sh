@@ -1,0 +1,7 @@
+#!/bin/bash
+# fuzzylite and Octave, given our exports, must compute what we recall.
+set -euo pipefail
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cargo run --quiet --release -p infgmn --example exports -- "$folder"
+python .ci/checks/fuzzy_agreement.py "$folder"
