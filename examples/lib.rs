@@ -28,8 +28,13 @@ pub fn run(example: impl FnOnce(&mut dyn Write) -> Outcome) -> ExitCode {
 
 /// Writes a chart to `out/NAME.svg` and says so.
 pub fn save_chart(out: &mut dyn Write, name: &str, chart: &Chart) -> Outcome {
+    save_svg(out, name, &chart.to_svg())
+}
+
+/// Writes a picture to `out/NAME.svg` and says so.
+pub fn save_svg(out: &mut dyn Write, name: &str, svg: &str) -> Outcome {
     let path = format!("out/{name}.svg");
-    let written = fs::create_dir_all("out").and_then(|()| fs::write(&path, chart.to_svg()));
+    let written = fs::create_dir_all("out").and_then(|()| fs::write(&path, svg));
     written.map_err(|error| format!("cannot write {path}: {error}"))?;
     Ok(writeln!(out, "Wrote {path}")?)
 }
