@@ -19,7 +19,7 @@ pub(crate) struct Factor {
     /// The diagonal of D.
     pub(crate) pivots: Vec<f64>,
     /// L below its unit diagonal, row after row. Empty when C is diagonal.
-    lower: Vec<f64>,
+    pub(crate) lower: Vec<f64>,
 }
 
 fn packed(rows: usize) -> usize {
@@ -28,6 +28,25 @@ fn packed(rows: usize) -> usize {
 
 fn bounded(pivot: f64) -> f64 {
     pivot.max(*PIVOTS.start()).min(*PIVOTS.end())
+}
+
+/// Forward substitution with a packed unit lower triangle, which is the identity if empty.
+#[inline(always)]
+pub(crate) fn substitute<T, L>(mut lower: &[L], e: &mut [T])
+where
+    T: Copy + Sub<Output = T> + Mul<L, Output = T>,
+    L: Copy,
+{
+    for i in 1..e.len() {
+        let Some((row, later)) = lower.split_at_checked(i) else {
+            return;
+        };
+        let mut rest = e[i];
+        for (&l, &p) in row.iter().zip(&e[..i]) {
+            rest = rest - p * l;
+        }
+        (e[i], lower) = (rest, later);
+    }
 }
 
 impl Factor {
@@ -91,18 +110,7 @@ impl Factor {
     where
         T: Copy + Sub<Output = T> + Mul<f64, Output = T>,
     {
-        if self.lower.is_empty() {
-            return;
-        }
-        let mut rest = &self.lower[..];
-        for i in 1..e.len() {
-            let (row, later) = rest.split_at(i);
-            e[i] = row
-                .iter()
-                .zip(&e[..i])
-                .fold(e[i], |sum, (&l, &p)| sum - p * l);
-            rest = later;
-        }
+        substitute(&self.lower, e);
     }
 
     /// The squared Mahalanobis distance of a decorrelated offset. Never NaN or infinite.

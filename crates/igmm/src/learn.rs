@@ -1,11 +1,13 @@
 //! The one-pass algorithm: novelty, update and pruning.
 
+use fearless_simd::{Level, Simd, dispatch};
 use learn_core::{Result, check};
 use ndarray::{ArrayView1, ArrayView2, Axis};
 
 use crate::component::normalise_logs;
 use crate::factor::Factor;
 
+use crate::panel::Panel;
 use crate::ranges::{Extents, floored};
 use crate::{Component, Igmm, Params};
 
@@ -15,14 +17,11 @@ pub(crate) const WARM_UP: usize = 100;
 const MERGE_INTERVAL: u64 = 1000;
 
 /// Buffers that one call reuses for all its samples.
-#[derive(Default)]
-struct Scratch {
-    /// L⁻¹(x − μ) of every component, one after another.
-    decorrelated: Vec<f64>,
+struct Scratch<S: Simd> {
+    panel: Panel<S>,
     posteriors: Vec<f64>,
-    /// Each component's `log_peak`, or NaN where it has changed.
-    log_peaks: Vec<f64>,
     offset: Vec<f64>,
+    decorrelated: Vec<f64>,
     gains: Vec<f64>,
 }
 
@@ -36,7 +35,12 @@ impl Igmm {
         Self::new(data.ncols(), params.clone())?.check_learnable(data)?;
         params.ranges.get_or_insert_with(|| {
             let mut extents = Extents::default();
-            for_each_row(data, |row| extents.include(row));
+            let data = data.as_standard_layout();
+            let rows = data
+                .as_slice()
+                .unwrap_or_default()
+                .chunks_exact(data.ncols());
+            rows.for_each(|row| extents.include(row));
             extents.ranges()
         });
         let mut model = Self::new(data.ncols(), params)?;
@@ -63,79 +67,77 @@ impl Igmm {
             Some(_) => 0,
             None => (WARM_UP as u64).saturating_sub(self.state.samples) as usize,
         };
-        let (early, rest) = data.split_at(Axis(0), warming.min(data.nrows()));
-        let mut scratch = Scratch::default();
+        let data = data.as_standard_layout();
+        let values = data.as_slice().unwrap_or_default();
+        let (early, rest) = values.split_at(values.len().min(warming * self.columns()));
         if !early.is_empty() {
-            self.relearn_warm_up(early, &mut scratch);
+            self.relearn_warm_up(early);
         }
-        for_each_row(rest, |sample| self.step(sample, &mut scratch));
+        self.learn_rows(rest);
         Ok(())
     }
 
-    fn relearn_warm_up(&mut self, early: ArrayView2<f64>, scratch: &mut Scratch) {
+    fn relearn_warm_up(&mut self, early: &[f64]) {
         let mut kept = std::mem::take(&mut self.state.warm_up);
         kept.extend(early);
-        for_each_row(early, |sample| self.state.extents.include(sample));
+        early
+            .chunks_exact(self.columns())
+            .for_each(|sample| self.state.extents.include(sample));
         self.state.components.clear();
         self.state.samples = 0;
-        for sample in kept.chunks_exact(self.columns()) {
-            self.step(sample, scratch);
-        }
+        self.learn_rows(&kept);
         if self.state.samples < WARM_UP as u64 {
             self.state.warm_up = kept;
         }
     }
 
-    fn step(&mut self, sample: &[f64], scratch: &mut Scratch) {
+    fn learn_rows(&mut self, values: &[f64]) {
+        let row = vec![0.0; self.columns()];
+        dispatch!(Level::new(), simd => {
+            let panel = Panel::new(simd, self.components());
+            let mut scratch = Scratch { panel, posteriors: Vec::new(), offset: row.clone(), decorrelated: row.clone(), gains: row };
+            for sample in values.chunks_exact(self.columns()) {
+                self.step(sample, &mut scratch);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn step<S: Simd>(&mut self, sample: &[f64], scratch: &mut Scratch<S>) {
         self.state.extents.include(sample);
         self.state.samples = self.state.samples.saturating_add(1);
-        if self.measure(sample, scratch) {
+        let count = self.components().len();
+        scratch.posteriors.resize(count, 0.0);
+        let explained =
+            count > 0 && scratch.panel.measure(sample, &mut scratch.posteriors) <= self.threshold;
+        if explained {
             self.update(sample, scratch);
-            self.prune(scratch);
+            self.prune();
         } else {
             self.create(sample);
             self.merge_down(self.state.params.max_components);
-            scratch.log_peaks.clear();
         }
         if let Some(distance) = self.state.params.merge_below
             && self.state.samples.is_multiple_of(MERGE_INTERVAL)
         {
             self.merge_closer_than(distance);
-            scratch.log_peaks.clear();
+        }
+        if !explained || self.components().len() != count {
+            scratch.panel.copy_all(self.components());
         }
     }
 
-    /// Finds each component's log-likelihood, and says whether any explains the sample.
-    fn measure(&self, sample: &[f64], scratch: &mut Scratch) -> bool {
-        let (count, columns) = (self.components().len(), sample.len());
-        scratch.decorrelated.resize(count * columns, 0.0);
-        scratch.posteriors.resize(count, 0.0);
-        scratch.log_peaks.resize(count, f64::NAN);
-        let mut explained = false;
-        let offsets = scratch.decorrelated.chunks_exact_mut(columns);
-        for (j, (component, p)) in self.components().iter().zip(offsets).enumerate() {
-            for ((p, x), mean) in p.iter_mut().zip(sample).zip(&component.mean) {
-                *p = x - mean;
-            }
-            component.factor.decorrelate(p);
-            let distance = component.factor.distance(p);
-            explained |= distance <= self.threshold;
-            if scratch.log_peaks[j].is_nan() {
-                scratch.log_peaks[j] = component.log_peak(columns);
-            }
-            scratch.posteriors[j] = scratch.log_peaks[j] - 0.5 * distance;
-        }
-        explained
-    }
-
-    fn update(&mut self, sample: &[f64], scratch: &mut Scratch) {
+    #[inline(always)]
+    fn update<S: Simd>(&mut self, sample: &[f64], scratch: &mut Scratch<S>) {
         normalise_logs(&mut scratch.posteriors);
-        scratch.offset.resize(sample.len(), 0.0);
-        scratch.gains.resize(sample.len(), 0.0);
-        let offsets = scratch.decorrelated.chunks_exact(sample.len());
-        for (j, (component, p)) in self.state.components.iter_mut().zip(offsets).enumerate() {
+        for (j, (component, &posterior)) in self
+            .state
+            .components
+            .iter_mut()
+            .zip(&scratch.posteriors)
+            .enumerate()
+        {
             component.age = component.age.saturating_add(1);
-            let posterior = scratch.posteriors[j];
             if posterior == 0.0 {
                 continue;
             }
@@ -150,10 +152,16 @@ impl Igmm {
                 *e = x - *mean;
                 *mean += w * *e;
             }
-            component
-                .factor
-                .update(w, &scratch.offset, p, &mut scratch.gains);
-            scratch.log_peaks[j] = f64::NAN;
+            scratch
+                .panel
+                .read_decorrelated(j, &mut scratch.decorrelated);
+            component.factor.update(
+                w,
+                &scratch.offset,
+                &scratch.decorrelated,
+                &mut scratch.gains,
+            );
+            scratch.panel.copy(j, component);
         }
     }
 
@@ -176,7 +184,7 @@ impl Igmm {
         });
     }
 
-    fn prune(&mut self, scratch: &mut Scratch) {
+    fn prune(&mut self) {
         let Some(pruning) = self.state.params.pruning else {
             return;
         };
@@ -185,20 +193,8 @@ impl Igmm {
         if components.iter().all(spurious) {
             components.sort_by(|a, b| b.mass.total_cmp(&a.mass));
             components.truncate(1);
-        } else if components.iter().any(spurious) {
-            components.retain(|c| !spurious(c));
         } else {
-            return;
-        }
-        scratch.log_peaks.clear();
-    }
-}
-
-fn for_each_row(data: ArrayView2<f64>, mut visit: impl FnMut(&[f64])) {
-    for row in data.rows() {
-        match row.as_slice() {
-            Some(row) => visit(row),
-            None => visit(&row.to_vec()),
+            components.retain(|c| !spurious(c));
         }
     }
 }

@@ -33,6 +33,7 @@ mod factor;
 mod learn;
 mod merge;
 mod model;
+mod panel;
 mod params;
 mod ranges;
 mod sample;

@@ -47,7 +47,7 @@ impl Default for Params {
             novelty: 1e-4,
             pruning: None,
             merge_below: None,
-            max_components: 64,
+            max_components: 32,
             ranges: None,
         }
     }
@@ -89,7 +89,7 @@ impl Params {
     }
 
     /// The cap on components, from 1 to [`MAX_COMPONENTS`]. Past it, the pair whose merger loses
-    /// least is merged. Default: 64.
+    /// least is merged. Default: 32.
     pub fn max_components(self, max_components: usize) -> Self {
         Self {
             max_components,

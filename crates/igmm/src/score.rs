@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::Igmm;
 
-const LANES: usize = 8;
+pub(crate) const LANES: usize = 8;
 const ROWS_PER_TASK: usize = 2048;
 
 #[derive(Clone, Copy, PartialEq)]
