@@ -1,5 +1,7 @@
 //! The variables of the rules, and the words for their values.
 
+use std::fmt;
+
 use infgmn::Column;
 
 /// An input or output of a [`Part`](crate::Part).
@@ -21,6 +23,16 @@ impl Quantity {
         match self.words.len() >= sets {
             true => column.words_near(self.words.iter().copied()),
             false => column,
+        }
+    }
+}
+
+/// The name, with the unit in brackets.
+impl fmt::Display for Quantity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.unit {
+            "" => f.write_str(self.name),
+            unit => write!(f, "{} ({unit})", self.name),
         }
     }
 }
