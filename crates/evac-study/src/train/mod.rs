@@ -1,1 +1,136 @@
-//! `evac train`.
+//! Learning a scenario's force law.
+//!
+//! [`train`] simulates the scenario as it is and as a rush, turns what people sensed into a
+//! [`Lesson`] for each part of the law, and fits a rule base or a network to each.
+
+mod budget;
+mod error;
+mod fit;
+mod lesson;
+mod observe;
+mod pairwise;
+mod per_axis;
+
+use std::sync::Arc;
+
+use evac::{Layout, LearnedModel, Learner, Part};
+use evac_scenario::Scenario;
+use rayon::prelude::*;
+use serde::Serialize;
+use sfm_core::{PairLaw, Tabulated};
+
+pub use error::TrainError;
+pub use lesson::{Lesson, write_samples};
+pub(crate) use observe::observe;
+
+/// What to learn with. The same settings and scenario give the same model on any number of threads.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Training {
+    /// Rules, by default, or a network.
+    pub learner: Learner,
+    /// Pairwise by default.
+    pub layout: Layout,
+    /// The most rules in the whole model. Default: 12 for a law of up to three parts, 4 for each
+    /// part of a larger one up to 24, and 16 for each axis.
+    pub max_rules: Option<usize>,
+    /// Keeps the rules of one pass over the samples, as published, without tuning them.
+    pub one_pass: bool,
+}
+
+/// A learned law, and what it was learned from.
+#[derive(Clone, Debug)]
+pub struct Trained {
+    /// The law.
+    pub model: LearnedModel,
+    /// The samples of each part.
+    pub lessons: Vec<Lesson>,
+    /// How well each part fits.
+    pub scores: Vec<PartScore>,
+}
+
+/// How well one part fits the samples that were held out of its training.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct PartScore {
+    /// The part.
+    pub part: Part,
+    /// Its rules, or `None` for a network.
+    pub rules: Option<usize>,
+    /// The samples, including those held out.
+    pub samples: usize,
+    /// The root of the mean squared error, relative to [`Lesson::scales`].
+    pub relative_error: f64,
+}
+
+/// The preset, and how the scenario departs from it.
+pub(crate) fn law_name(scenario: &Scenario) -> String {
+    match scenario.model_label() {
+        Some(changes) => format!("{} ({changes})", scenario.preset()),
+        None => scenario.preset().into(),
+    }
+}
+
+/// Learns the scenario's own law. `on_progress` is told the steps done and the steps in all.
+pub fn train(
+    scenario: &Scenario,
+    training: &Training,
+    on_progress: impl Fn(usize, usize) + Sync,
+) -> Result<Trained, TrainError> {
+    train_from(
+        scenario.law(),
+        &law_name(scenario),
+        scenario,
+        training,
+        on_progress,
+    )
+}
+
+/// Like [`train`], for any `teacher`, which the model remembers by `name`.
+pub fn train_from(
+    teacher: &dyn PairLaw,
+    name: &str,
+    scenario: &Scenario,
+    training: &Training,
+    on_progress: impl Fn(usize, usize) + Sync,
+) -> Result<Trained, TrainError> {
+    let parts = match training.layout {
+        Layout::Pairwise => pairwise::parts_of(teacher),
+        Layout::PerAxis => vec![Part::ForceX, Part::ForceY],
+    };
+    let budgets = budget::share(training, &parts)?;
+    let done = std::sync::atomic::AtomicUsize::new(1);
+    let advance = || {
+        on_progress(
+            done.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
+            parts.len() + 1,
+        )
+    };
+
+    let forces = Arc::new(Tabulated::new(teacher)?);
+    let seen = observe::walk_and_rush(scenario, forces.clone())?;
+    let lessons = match training.layout {
+        Layout::Pairwise => parts
+            .iter()
+            .map(|&part| pairwise::lesson(part, teacher, &seen))
+            .collect(),
+        Layout::PerAxis => per_axis::lessons(teacher, &*forces, &seen, scenario.seed()),
+    };
+    advance();
+
+    let learn = |(lesson, budget): (&Lesson, usize)| {
+        let fitted = fit::fit(lesson, training, budget, scenario.seed());
+        advance();
+        fitted
+    };
+    let fitted: Vec<_> = lessons
+        .par_iter()
+        .zip(budgets)
+        .map(learn)
+        .collect::<Result<_, _>>()?;
+    let (predictors, scores): (Vec<_>, _) = fitted.into_iter().unzip();
+    let model = LearnedModel::new(name, parts.into_iter().zip(predictors))?;
+    Ok(Trained {
+        model,
+        lessons,
+        scores,
+    })
+}

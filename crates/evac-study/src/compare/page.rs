@@ -1,0 +1,243 @@
+//! The comparison as one HTML page that needs no other file.
+
+use evac::{Layout, Part};
+use evac_draw::Chart;
+use html_escape::encode_text;
+use sfm_core::PairLaw;
+
+use super::{Comparison, Contender};
+
+const AXES: [&str; 2] = ["x", "y"];
+/// The observations drawn in a regression plot.
+const DOTS: usize = 700;
+const STYLE: &str = include_str!("page.css");
+
+fn chart(
+    title: impl Into<String>,
+    x_label: impl Into<String>,
+    y_label: impl Into<String>,
+) -> Chart {
+    Chart::new(title, x_label, y_label).size(560, 380)
+}
+
+fn section(title: &str, text: &str, charts: impl IntoIterator<Item = Chart>) -> String {
+    let charts: String = charts.into_iter().map(|chart| chart.to_svg()).collect();
+    match charts.is_empty() {
+        true => String::new(),
+        false => format!("<h2>{title}</h2>\n<p>{text}</p>\n<div class=\"charts\">{charts}</div>\n"),
+    }
+}
+
+impl Comparison {
+    /// A self-contained report. `scenario` names the scenario in its heading.
+    pub fn to_html(&self, scenario: &str) -> String {
+        let title = format!(
+            "Learned laws against the equations: {}",
+            encode_text(scenario)
+        );
+        let warnings: String = self
+            .warnings()
+            .iter()
+            .map(|text| format!("<p class=\"warning\">{}</p>\n", encode_text(text)))
+            .collect();
+        let sections = [
+            section(
+                "Exit times",
+                "Each law evacuates the same starting crowds. The error is that of the time until 90% are out, and is positive for a model that is slower than the equations.",
+                [self.exit_curves(), self.exit_times()],
+            ),
+            section(
+                "Size against accuracy",
+                "Size is the count of learned numbers: centres, widths and weights.",
+                self.size_against_accuracy(),
+            ),
+            section(
+                "The parts of the law",
+                "What each pairwise model learned, beside the equations.",
+                self.curves(),
+            ),
+            section(
+                "Mean force",
+                "Every law is shown the same people in the same places, from a run of the equations that no model was trained on.",
+                [0, 1].map(|axis| self.mean_force(axis)),
+            ),
+            section(
+                "Force, person by person",
+                "The same observations. In a pressed crowd the net force is the small difference of large pushes, so R² is a harder test than the exit time.",
+                self.models
+                    .iter()
+                    .flat_map(|model| [0, 1].map(|axis| self.regression(model, axis))),
+            ),
+        ];
+        format!(
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
+             <title>{title}</title>\n<style>{STYLE}</style>\n<h1>{title}</h1>\n{warnings}{}<p>{}</p>\n{}{}</html>\n",
+            self.table(),
+            self.caption(),
+            sections.concat(),
+            self.models.iter().filter_map(rules).collect::<String>(),
+        )
+    }
+
+    fn table(&self) -> String {
+        let row = |(index, cells): (usize, [String; 8])| {
+            let tag = if index == 0 { "th" } else { "td" };
+            format!(
+                "<tr>{}</tr>\n",
+                cells
+                    .map(|cell| format!("<{tag}>{}</{tag}>", encode_text(&cell)))
+                    .concat()
+            )
+        };
+        format!(
+            "<table>\n{}</table>\n",
+            self.rows()
+                .into_iter()
+                .enumerate()
+                .map(row)
+                .collect::<String>()
+        )
+    }
+
+    fn exit_curves(&self) -> Chart {
+        self.all()
+            .fold(chart("People out", "time (s)", "people"), |chart, law| {
+                chart.line(&law.name, law.curve.clone())
+            })
+    }
+
+    fn exit_times(&self) -> Chart {
+        let empty = chart("Time until 90% are out", "row of the table", "time (s)")
+            .x_range(0.0..self.models.len() as f64 + 2.0);
+        self.all().zip(1..).fold(empty, |chart, (law, place)| {
+            chart.error_bars(
+                &law.name,
+                law.time_90
+                    .map(|time| (f64::from(place), time.mean, time.margin.unwrap_or(0.0))),
+            )
+        })
+    }
+
+    fn size_against_accuracy(&self) -> [Chart; 2] {
+        let largest = self
+            .models
+            .iter()
+            .map(|model| model.parameters)
+            .max()
+            .unwrap_or(1) as f64;
+        let empty =
+            |title, label| chart(title, "learned numbers", label).x_range(0.0..1.2 * largest);
+        let mut errors = empty("Error in the exit time", "error (%)")
+            .dashed_line(&self.equations.name, [(0.0, 0.0), (1.2 * largest, 0.0)]);
+        let mut fits = empty("Fit of the force", "R², mean of both axes")
+            .dashed_line(&self.equations.name, [(0.0, 1.0), (1.2 * largest, 1.0)]);
+        for model in &self.models {
+            let (name, size) = (&model.evacuations.name, model.parameters as f64);
+            errors = errors.error_bars(
+                name,
+                model.error.map(|error| {
+                    (
+                        size,
+                        100.0 * error.mean,
+                        100.0 * error.margin.unwrap_or(0.0),
+                    )
+                }),
+            );
+            fits = fits.points(name, model.r_squared.map(|[x, y]| (size, x.midpoint(y))));
+        }
+        [errors, fits]
+    }
+
+    fn curves(&self) -> Vec<Chart> {
+        let pairwise = || {
+            self.models
+                .iter()
+                .filter(|model| model.layout == Layout::Pairwise)
+        };
+        let learned =
+            |part: &Part| pairwise().any(|model| model.model.parts().any(|(own, _)| own == *part));
+        let draw = |part: Part| {
+            let (range, fixed, title) = match part {
+                Part::Friction => (
+                    [0.0, 2.0],
+                    Some([0.03, 0.0]),
+                    "friction at an overlap of 0.03 m".into(),
+                ),
+                Part::Notice => (
+                    [0.0, 2.0],
+                    Some([0.0, 1.0]),
+                    "notice, straight ahead".into(),
+                ),
+                Part::Push | Part::WallPush => ([-0.05, 0.4], None, part.to_string()),
+                _ => ([0.0, 3.0], None, part.to_string()),
+            };
+            let varied = usize::from(part == Part::Friction);
+            let curve = |law: &dyn PairLaw| -> Vec<(f64, f64)> {
+                let inputs = (0..=120)
+                    .map(|step| range[0] + (range[1] - range[0]) * f64::from(step) / 120.0);
+                let point = |input| {
+                    let mut row = fixed.map_or(vec![0.0], Vec::from);
+                    row[varied] = input;
+                    Some((input, part.of(law, &row)?))
+                };
+                inputs.filter_map(point).collect()
+            };
+            let start = chart(
+                title,
+                part.inputs()[varied].to_string(),
+                part.output().to_string(),
+            )
+            .dashed_line(&self.equations.name, curve(&self.probe.law));
+            // Every model takes its turn, so that it has the same colour in every chart.
+            self.models.iter().fold(start, |chart, model| {
+                chart.line(
+                    &model.evacuations.name,
+                    model.model.pair_law().map_or(Vec::new(), |law| curve(&law)),
+                )
+            })
+        };
+        Part::ALL.into_iter().filter(learned).map(draw).collect()
+    }
+
+    fn mean_force(&self, axis: usize) -> Chart {
+        let mean = |forces| self.probe.mean_over_time(forces, axis);
+        let start = chart(
+            format!("Mean force along {}", AXES[axis]),
+            "time (s)",
+            "force (N)",
+        )
+        .dashed_line(&self.equations.name, mean(&self.probe.truth));
+        self.models.iter().fold(start, |chart, model| {
+            chart.line(&model.evacuations.name, mean(&model.forces))
+        })
+    }
+
+    fn regression(&self, model: &Contender, axis: usize) -> Chart {
+        let pairs = self.probe.truth.iter().zip(&model.forces).take(DOTS);
+        let dots: Vec<(f64, f64)> = pairs
+            .map(|(truth, learned)| (truth[axis], learned[axis]))
+            .collect();
+        let (low, high) = dots.iter().fold((0.0, 0.0), |(low, high), dot| {
+            (dot.0.min(low), dot.0.max(high))
+        });
+        let fit = model
+            .r_squared
+            .map(|both| format!(": R² {:.3}", both[axis]));
+        chart(
+            format!("Force along {}{}", AXES[axis], fit.unwrap_or_default()),
+            "equations (N)",
+            "learned (N)",
+        )
+        .dashed_line("equal", [(low, low), (high, high)])
+        .points(&model.evacuations.name, dots)
+    }
+}
+
+fn rules(model: &Contender) -> Option<String> {
+    let text = model.model.engine().ok()?.to_string();
+    Some(format!(
+        "<h2>The rules of {}</h2>\n<pre>{}</pre>\n",
+        encode_text(&model.evacuations.name),
+        encode_text(&text)
+    ))
+}

@@ -1,0 +1,93 @@
+use std::fmt;
+
+use super::{Comparison, Contender, Estimate, Evacuations};
+
+const HEADER: [&str; 8] = [
+    "law",
+    "size",
+    "90% out (s)",
+    "error (%)",
+    "all out (s)",
+    "R² x",
+    "R² y",
+    "out of range",
+];
+const NONE: &str = "–";
+
+fn with_margin(estimate: Option<Estimate>, factor: f64, signed: bool) -> String {
+    let Some(Estimate { mean, margin }) = estimate else {
+        return NONE.into();
+    };
+    let sign = if signed && mean >= 0.0 { "+" } else { "" };
+    let margin = margin.map(|margin| format!(" ± {:.1}", factor * margin));
+    format!("{sign}{:.1}{}", factor * mean, margin.unwrap_or_default())
+}
+
+fn row(law: &Evacuations, model: Option<&Contender>) -> [String; 8] {
+    let size = |model: &Contender| match model.rules {
+        Some(rules) => format!("{rules} rules"),
+        None => format!("{} weights", model.parameters),
+    };
+    let r_squared = |axis: usize| {
+        model
+            .and_then(|model| model.r_squared)
+            .map_or(NONE.into(), |both| format!("{:.3}", both[axis]))
+    };
+    [
+        law.name.clone(),
+        model.map_or("equations".into(), size),
+        with_margin(law.time_90, 1.0, false),
+        with_margin(model.and_then(|model| model.error), 100.0, true),
+        with_margin(law.evacuation_time, 1.0, false),
+        r_squared(0),
+        r_squared(1),
+        model.map_or(NONE.into(), |_| format!("{:.2}%", 100.0 * law.out_of_range)),
+    ]
+}
+
+impl Comparison {
+    /// The header, and a row for each law.
+    pub(super) fn rows(&self) -> Vec<[String; 8]> {
+        let models = self
+            .models
+            .iter()
+            .map(|model| row(&model.evacuations, Some(model)));
+        [HEADER.map(String::from), row(&self.equations, None)]
+            .into_iter()
+            .chain(models)
+            .collect()
+    }
+
+    pub(super) fn caption(&self) -> String {
+        match self.runs {
+            1 => format!(
+                "One run of {} people, with seed {}.",
+                self.people, self.seed
+            ),
+            runs => format!(
+                "Means of {runs} runs of {} people from seed {}, with 95% confidence intervals.",
+                self.people, self.seed
+            ),
+        }
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let rows = self.rows();
+        let width = |column: usize| {
+            rows.iter()
+                .map(|row| row[column].chars().count())
+                .max()
+                .unwrap_or(0)
+        };
+        for row in &rows {
+            write!(f, "{:<1$}", row[0], width(0))?;
+            for (column, cell) in row.iter().enumerate().skip(1) {
+                write!(f, "  {cell:>0$}", width(column))?;
+            }
+            writeln!(f)?;
+        }
+        writeln!(f, "\n{}", self.caption())
+    }
+}
