@@ -38,6 +38,7 @@ mod export;
 mod fit;
 mod import;
 pub mod layers;
+mod names;
 mod number;
 mod words;
 

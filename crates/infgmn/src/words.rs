@@ -1,34 +1,19 @@
 //! Choosing a word for each set of a variable.
 
-const SCALES: [&[&str]; 4] = [
-    &["low", "medium", "high"],
-    &["very low", "low", "medium", "high", "very high"],
-    &[
-        "very low",
-        "low",
-        "fairly low",
-        "medium",
-        "fairly high",
-        "high",
-        "very high",
-    ],
-    &[
-        "lowest",
-        "very low",
-        "low",
-        "fairly low",
-        "medium",
-        "fairly high",
-        "high",
-        "very high",
-        "highest",
-    ],
+const SCALES: [&str; 4] = [
+    "low,medium,high",
+    "very low,low,medium,high,very high",
+    "very low,low,fairly low,medium,fairly high,high,very high",
+    "lowest,very low,low,fairly low,medium,fairly high,high,very high,highest",
 ];
 
 /// The shortest built-in scale with at least `count` words; past nine, numbered levels.
 pub(crate) fn standard(count: usize) -> Vec<String> {
-    match SCALES.iter().find(|scale| scale.len() >= count) {
-        Some(scale) => scale.iter().map(|&word| word.into()).collect(),
+    match SCALES
+        .iter()
+        .find(|scale| scale.split(',').count() >= count)
+    {
+        Some(scale) => scale.split(',').map(String::from).collect(),
         None => (1..=count).map(|level| format!("level {level}")).collect(),
     }
 }

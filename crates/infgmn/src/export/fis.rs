@@ -4,7 +4,7 @@ use std::fmt::{Formatter, Result};
 
 use super::portable::{Named, Portable};
 use crate::Set;
-use crate::engine::unused;
+use crate::names::unused;
 
 pub(super) fn write(f: &mut Formatter, engine: &Portable) -> Result {
     let rules = || {

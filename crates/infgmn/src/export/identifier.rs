@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::engine::unused;
+use crate::names::unused;
 
 /// Keywords, hedges and functions of fuzzylite's rules, and the keywords of FCL.
 const RESERVED: &str = "if is then and or with any extremely not seldom somewhat very nan inf \

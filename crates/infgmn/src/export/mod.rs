@@ -11,7 +11,7 @@ mod text;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::engine::find;
+use crate::names::find;
 use crate::{Engine, Error, Result};
 use portable::{Portable, Weights};
 

@@ -4,7 +4,7 @@ use super::sections::Entry;
 use super::variable::Declared;
 use super::{fault, number};
 use crate::Result;
-use crate::engine::find;
+use crate::names::find;
 
 const UNSUPPORTED: [&str; 6] = ["or", "not", "very", "extremely", "seldom", "somewhat"];
 

@@ -1,7 +1,7 @@
 //! Splitting .fll text into sections of `key: value` lines.
 
 use super::fault;
-use crate::engine::find;
+use crate::names::find;
 use crate::{MAX_RULES, MAX_VARIABLES, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -50,15 +50,15 @@ pub(super) struct Section<'a> {
 pub(super) fn split(text: &str) -> Result<Vec<Section<'_>>> {
     let mut sections: Vec<Section> = Vec::new();
     for (text, line) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
-        let text = text.split('#').next().unwrap_or_default().trim();
-        if text.is_empty() {
-            continue;
-        }
-        if text.contains('\r') {
+        if text.trim_end().contains('\r') {
             return Err(fault(
                 line,
                 "lines end in a lone carriage return: save the file with LF or CRLF",
             ));
+        }
+        let text = text.split('#').next().unwrap_or_default().trim();
+        if text.is_empty() {
+            continue;
         }
         let Some((key, value)) = text
             .split_once(':')

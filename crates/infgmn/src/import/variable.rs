@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::sections::{Entry, Kind, Section};
 use super::{fault, number};
-use crate::engine::{find, unused};
 use crate::export::identifier::identifier;
+use crate::names::{find, unused};
 use crate::{Result, Set, Variable};
 
 /// An output term must lie within its range by this many widths, or other engines would cut it.

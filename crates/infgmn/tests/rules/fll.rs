@@ -128,6 +128,7 @@ fn each_fault_names_its_line_and_cause() {
         ("Gaussian 2000.0", "Gaussian 90000", "cuts off `strong`"),
         ("lock-range: false", "lock-range: true", "not supported"),
         ("range: -0.1", "ragne: -0.1", "no key `ragne`"),
+        ("Engine:", "# notes\rEngine:", "carriage return"),
         ("Engine:", "My rules\nEngine:", "a comment starts with #"),
     ];
     let text = exported();

@@ -1,6 +1,6 @@
 use approx::assert_abs_diff_eq;
 use infgmn::{Infgmn, Schema};
-use ndarray::{Array2, s};
+use ndarray::{Array2, Axis};
 
 use crate::scatter;
 
@@ -20,34 +20,22 @@ fn trained() -> (Infgmn, Array2<f64>) {
 
 /// The published centroid is the conditional mean of a diagonal mixture.
 #[test]
-fn recall_is_the_published_formula() {
+fn recall_is_the_published_formula_and_integrates_missing_inputs_out() {
     let (network, inputs) = trained();
-    let expected = network
-        .mixture()
-        .predict(&[0, 1], inputs.view(), &[2, 3])
-        .unwrap()
-        .mean;
-    assert_abs_diff_eq!(
-        network.recall(inputs.view()).unwrap(),
-        expected,
-        epsilon = 1e-12
-    );
-}
-
-#[test]
-fn a_missing_input_is_integrated_out() {
-    let (network, mut inputs) = trained();
-    inputs.column_mut(0).fill(f64::NAN);
-    let expected = network
-        .mixture()
-        .predict(&[1], inputs.slice(s![.., 1..]), &[2, 3])
-        .unwrap()
-        .mean;
-    assert_abs_diff_eq!(
-        network.recall(inputs.view()).unwrap(),
-        expected,
-        epsilon = 1e-12
-    );
+    let mut with_gaps = inputs.clone();
+    with_gaps.column_mut(0).fill(f64::NAN);
+    for (rows, known) in [(inputs, &[0, 1][..]), (with_gaps, &[1])] {
+        let expected = network
+            .mixture()
+            .predict(known, rows.select(Axis(1), known).view(), &[2, 3])
+            .unwrap()
+            .mean;
+        assert_abs_diff_eq!(
+            network.recall(rows.view()).unwrap(),
+            expected,
+            epsilon = 1e-12
+        );
+    }
 }
 
 #[test]
