@@ -1,28 +1,82 @@
+use evac_study::verify::{CaseResult, Subject, case_names, verify};
+
 use super::Outcome;
 use crate::args::{ChangeArgs, ModelArgs};
+use crate::console;
+
+const EXAMPLES: &str = "\
+Examples:
+  evac verify
+  evac verify --preset measured
+  evac verify --model rules.json
+  evac verify --phenomena";
 
 /// Run the verification cases and print each against its criterion
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
+    /// Measure the seven crowd phenomena instead
     #[arg(long)]
     phenomena: bool,
     #[command(flatten)]
     phenomena_options: super::phenomena::Args,
+    /// Short for --set model.preset=NAME
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
     changes: ChangeArgs,
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
 impl Args {
-    pub fn execute(self) -> anyhow::Result<Outcome> {
-        anyhow::ensure!(
-            self.phenomena,
-            "the verification cases are not available yet"
+    pub fn execute(mut self) -> anyhow::Result<Outcome> {
+        self.changes.set.extend(
+            self.preset
+                .map(|name| evac_scenario::Override::new("model.preset", name)),
         );
-        self.phenomena_options
-            .execute(&self.model.load()?, &self.changes, self.json)
+        let law = self.model.load()?;
+        if self.phenomena {
+            return self
+                .phenomena_options
+                .execute(&law, &self.changes, self.json);
+        }
+        let subject = Subject {
+            overrides: [law.overrides, self.changes.overrides()].concat(),
+            model: law.replacement,
+            ..Subject::default()
+        };
+        let bar = console::progress("cases", case_names().len() as u64);
+        let verification = verify(&subject, |_| bar.inc(1))?;
+        drop(bar);
+        if self.json {
+            console::print_json(&verification)?;
+        } else {
+            let row = |case: &CaseResult| {
+                [
+                    if case.passed { "pass" } else { "FAIL" },
+                    case.name,
+                    case.criterion,
+                    &case.measured,
+                ]
+                .map(String::from)
+                .to_vec()
+            };
+            let model = verification
+                .model
+                .as_ref()
+                .map_or(String::new(), |model| format!(" with {model}"));
+            console::print(format_args!(
+                "Preset {}{model}, {} seeds a case, after RiMEA and IMO MSC.1/Circ.1533",
+                verification.preset, subject.runs
+            ))?;
+            console::print(console::table(
+                &verification.cases.iter().map(row).collect::<Vec<_>>(),
+            ))?;
+        }
+        Ok(Outcome::done_if(verification.passed))
     }
 }

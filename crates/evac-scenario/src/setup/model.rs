@@ -5,7 +5,7 @@ use sfm_core::{LookAhead, Parameters, Settings, SocialForce};
 use crate::error::{Error, within};
 use crate::file::{Distribution, ModelKeys, ScenarioKeys, deserialize};
 
-/// Each preset's name and its `[model]` keys as TOML. The first is the default.
+/// Each preset's name and its `[model]` table as TOML. The first is the default.
 pub const PRESETS: [(&str, &str); 3] = [
     ("design", include_str!("../../presets/design.toml")),
     ("measured", include_str!("../../presets/measured.toml")),
@@ -26,6 +26,11 @@ const SYMBOLS: [(&str, &str); 5] = [
 
 /// In N/m, after Helbing, Farkas and Vicsek (2000).
 const INJURY_PRESSURE: f64 = 1600.0;
+
+#[derive(serde::Deserialize)]
+struct Preset {
+    model: toml::Table,
+}
 
 #[derive(Debug)]
 pub(crate) struct Model {
@@ -62,7 +67,7 @@ impl Model {
                     PRESETS.map(|(name, _)| name),
                 )
             })?;
-        let mut table: toml::Table = text.parse().map_err(|cause| Error::Syntax {
+        let Preset { model: mut table } = toml::from_str(text).map_err(|cause| Error::Syntax {
             origin: preset.to_owned(),
             cause: Box::new(cause),
         })?;

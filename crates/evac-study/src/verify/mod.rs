@@ -1,1 +1,228 @@
-//! `evac verify`.
+//! Twelve verification cases, after RiMEA and IMO MSC.1/Circ.1533, for any preset or model.
+//!
+//! ```no_run
+//! use evac_study::verify::{Subject, verify};
+//!
+//! let verification = verify(&Subject::default(), |case| println!("{}: {}", case.name, case.measured))?;
+//! assert!(verification.passed);
+//! # Ok::<(), evac_scenario::Error>(())
+//! ```
+
+mod crowds;
+mod plans;
+mod routes;
+mod walking;
+
+use std::sync::Arc;
+
+use evac_scenario::{Ensemble, Error, Override, Run, Scenario, Statistics};
+use rayon::prelude::*;
+use serde::Serialize;
+use sfm_core::ForceModel;
+
+/// What is verified.
+#[derive(Clone)]
+pub struct Subject {
+    /// Applied to every case, such as `model.preset=measured` or `run.seed=7`.
+    pub overrides: Vec<Override>,
+    /// A model in place of the preset's law, and its label.
+    pub model: Option<(Arc<dyn ForceModel>, String)>,
+    /// Seeds per case; 10 by default.
+    pub runs: u64,
+}
+
+impl Default for Subject {
+    fn default() -> Self {
+        Self {
+            overrides: Vec::new(),
+            model: None,
+            runs: 10,
+        }
+    }
+}
+
+/// One case against its criterion.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CaseResult {
+    /// One of [`case_names`].
+    pub name: &'static str,
+    /// What must hold.
+    pub criterion: &'static str,
+    /// What was found, as a mean over the seeds unless it says otherwise.
+    pub measured: String,
+    /// Whether the criterion holds.
+    pub passed: bool,
+}
+
+/// All the cases.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Verification {
+    /// The preset.
+    pub preset: &'static str,
+    /// How the law departs from it, if it does.
+    pub model: Option<String>,
+    /// In the order of [`case_names`].
+    pub cases: Vec<CaseResult>,
+    /// Whether every case passed.
+    pub passed: bool,
+}
+
+/// What was measured, and whether it passes. None if people did not get out.
+type Finding = Result<Option<(String, bool)>, Error>;
+type Case = (&'static str, &'static str, fn(&Subject) -> Finding);
+
+const CASES: [Case; 12] = [
+    (
+        "free speed",
+        "40 m at 1.33 m/s take 26 to 34 s",
+        walking::free_speed,
+    ),
+    (
+        "stairs",
+        "10 m up and down within 10% of 16.7 and 12.5 s",
+        walking::stairs,
+    ),
+    (
+        "speed and density",
+        "falls, within 0.2 m/s of 1.34 1.20 0.96 0.66 0.34",
+        crowds::speed_and_density,
+    ),
+    (
+        "premovement",
+        "each sets off within 0.5 s after their time",
+        walking::premovement,
+    ),
+    (
+        "corner",
+        "nobody crosses or has to be stopped at a wall",
+        routes::corner,
+    ),
+    (
+        "population",
+        "speeds follow their distribution (KS test at 1%)",
+        walking::population,
+    ),
+    (
+        "door flow",
+        "at most 1.33 /s through 1 m (a design value)",
+        crowds::door_flow,
+    ),
+    (
+        "closed exits",
+        "closing two of four takes 1.7 to 2.3 times as long",
+        crowds::closed_exits,
+    ),
+    (
+        "assigned exits",
+        "everyone takes their own",
+        routes::assigned_exits,
+    ),
+    (
+        "exit choice",
+        "most take the nearer, and at least 10% the other",
+        routes::exit_choice,
+    ),
+    (
+        "counterflow",
+        "time rises against 0, 10, 50, 100; no deadlock",
+        crowds::counterflow,
+    ),
+    (
+        "two bottlenecks",
+        "over 2 /m² before the first, under half that before the second",
+        crowds::two_bottlenecks,
+    ),
+];
+
+/// The cases' names.
+pub fn case_names() -> impl ExactSizeIterator<Item = &'static str> {
+    CASES.iter().map(|case| case.0)
+}
+
+/// Runs every case. `on_finished` hears of each as it ends.
+pub fn verify(subject: &Subject, on_finished: impl Fn(&CaseResult)) -> Result<Verification, Error> {
+    let any = subject.scenario(&plans::door_room())?;
+    let judge = |&(name, criterion, find): &Case| {
+        // The overrides are known to be good, so this is the case's own, such as bodies that do not fit.
+        let finding = find(subject).unwrap_or_else(|error| Some((error.to_string(), false)));
+        let (measured, passed) =
+            finding.unwrap_or_else(|| ("people did not get out".to_owned(), false));
+        CaseResult {
+            name,
+            criterion,
+            measured,
+            passed,
+        }
+    };
+    let cases: Vec<CaseResult> = CASES.iter().map(judge).inspect(on_finished).collect();
+    Ok(Verification {
+        preset: any.preset(),
+        model: any.model_label(),
+        passed: cases.iter().all(|case| case.passed),
+        cases,
+    })
+}
+
+impl Subject {
+    fn scenario(&self, text: &str) -> Result<Scenario, Error> {
+        let scenario = Scenario::from_toml(text, &self.overrides)?;
+        Ok(self.model.as_ref().map_or_else(
+            || scenario.clone(),
+            |(model, label)| scenario.with_model(model.clone(), label),
+        ))
+    }
+
+    fn ensemble(&self, text: &str) -> Result<Ensemble, Error> {
+        let scenario = self.scenario(text)?;
+        Ok(Ensemble::new(
+            &scenario,
+            self.each_run(&scenario, |run| run.finish().map(Some))?
+                .unwrap_or_default(),
+        ))
+    }
+
+    /// A figure from each seed's run, unless a run has none.
+    fn each_run<T: Send>(
+        &self,
+        scenario: &Scenario,
+        figure: impl Fn(Run<'_>) -> Result<Option<T>, Error> + Sync,
+    ) -> Result<Option<Vec<T>>, Error> {
+        let figures: Vec<_> = (0..self.runs.max(1))
+            .into_par_iter()
+            .map(|offset| figure(scenario.start(scenario.seed() + offset)?))
+            .collect();
+        Ok(figures
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()?
+            .into_iter()
+            .collect())
+    }
+
+    fn mean(
+        &self,
+        text: &str,
+        figure: impl Fn(Run<'_>) -> Result<Option<f64>, Error> + Sync,
+    ) -> Result<Option<f64>, Error> {
+        Ok(self
+            .each_run(&self.scenario(text)?, figure)?
+            .and_then(|values| Statistics::of(&values))
+            .map(|statistics| statistics.mean))
+    }
+}
+
+/// Steps a run to its end, showing each state to `watch`. Returns whether everybody got out.
+fn watch_to_end(mut run: Run<'_>, mut watch: impl FnMut(&Run<'_>)) -> Result<bool, Error> {
+    watch(&run);
+    while run.step()? {
+        watch(&run);
+    }
+    Ok(run.result().evacuation_time.is_some())
+}
+
+fn listed(values: &[f64], decimals: usize) -> String {
+    values
+        .iter()
+        .map(|value| format!("{value:.decimals$}"))
+        .collect::<Vec<_>>()
+        .join(" ")
+}

@@ -1,0 +1,145 @@
+//! Cases about how fast crowds move.
+
+use super::plans::{door_room, exit, floor, group, hall};
+use super::{Finding, Subject, listed, watch_to_end};
+
+/// Density per m² and speed in m/s in a 1.8 m corridor, from the Pedestrian Dynamics Data Archive
+/// of Forschungszentrum Jülich (doi:10.34735/ped.da).
+const MEASURED: [(f64, f64); 5] = [
+    (0.50, 1.34),
+    (1.14, 1.20),
+    (1.68, 0.96),
+    (2.06, 0.66),
+    (3.06, 0.34),
+];
+
+pub(super) fn speed_and_density(subject: &Subject) -> Finding {
+    let mut speeds = Vec::new();
+    for (density, _) in MEASURED {
+        let text = floor(&[[0.0, 0.0, 25.0, 1.8]])
+            + &format!(
+                "floor.periodic = 'x'\nrun.max_time = 60\n[[groups]]\ndensity = {density}\ndirection = [1, 0]\n"
+            );
+        speeds.extend(subject.mean(&text, |run| {
+            let (mut sum, mut count) = (0.0, 0.0);
+            watch_to_end(run, |run| {
+                run.people()
+                    .filter(|_| run.time() > 15.0)
+                    .for_each(|(person, _)| (sum, count) = (sum + person.velocity.x, count + 1.0))
+            })?;
+            Ok(Some(sum / count))
+        })?);
+    }
+    let close = speeds
+        .iter()
+        .zip(MEASURED)
+        .all(|(speed, (_, measured))| (speed - measured).abs() <= 0.2);
+    Ok(Some((
+        format!("{} m/s", listed(&speeds, 2)),
+        close && speeds.is_sorted_by(|a, b| a > b),
+    )))
+}
+
+pub(super) fn door_flow(subject: &Subject) -> Finding {
+    let flow = subject
+        .ensemble(&door_room())?
+        .statistics(|run| run.evacuation_time.and(run.lines.get("door")?.flow));
+    Ok(flow.map(|flow| (format!("{:.2} /s", flow.mean), flow.mean <= 1.33)))
+}
+
+pub(super) fn closed_exits(subject: &Subject) -> Finding {
+    let doors = [
+        ("a", 7.5, true),
+        ("b", 22.5, true),
+        ("c", 7.5, false),
+        ("d", 22.5, false),
+    ];
+    let open = hall(&doors) + &group(1000, [0.0, 0.0, 30.0, 20.0]);
+    let half_closed = open
+        .replace("name = 'c'", "name = 'c'\nclosed = true")
+        .replace("name = 'd'", "name = 'd'\nclosed = true");
+    Ok(subject
+        .ensemble(&open)?
+        .evacuation_time()
+        .zip(subject.ensemble(&half_closed)?.evacuation_time())
+        .map(|(four, two)| {
+            let ratio = two.mean / four.mean;
+            (
+                format!("{:.0} / {:.0} s = {ratio:.2}", two.mean, four.mean),
+                (1.7..=2.3).contains(&ratio),
+            )
+        }))
+}
+
+pub(super) fn counterflow(subject: &Subject) -> Finding {
+    let rooms = floor(&[
+        [-3.0, 0.0, 10.0, 10.0],
+        [10.0, 4.0, 20.0, 6.0],
+        [20.0, 0.0, 33.0, 10.0],
+    ]);
+    let plan =
+        rooms + &exit("west", [-3.0, 0.0, -2.0, 10.0]) + &exit("east", [32.0, 0.0, 33.0, 10.0]);
+    let mut times = Vec::new();
+    for against in [0, 10, 50, 100] {
+        let text = plan.clone()
+            + &group(100, [0.0, 0.0, 6.0, 10.0])
+            + "exit = 'east'\n"
+            + &group(against, [24.0, 0.0, 30.0, 10.0])
+            + "exit = 'west'\n";
+        let time = subject.mean(&text, |run| {
+            let mut last_in_corridor = 0.0;
+            let out = watch_to_end(run, |run| {
+                if run
+                    .people()
+                    .any(|(person, group)| group == 0 && person.position.x < 20.0)
+                {
+                    last_in_corridor = run.time();
+                }
+            })?;
+            Ok(out.then_some(last_in_corridor))
+        })?;
+        let Some(time) = time else { return Ok(None) };
+        times.push(time);
+    }
+    Ok(Some((
+        format!("{} s", listed(&times, 0)),
+        times.is_sorted_by(|a, b| a < b),
+    )))
+}
+
+pub(super) fn two_bottlenecks(subject: &Subject) -> Finding {
+    let rooms = floor(&[
+        [0.0, 0.0, 10.0, 10.0],
+        [10.0, 4.5, 15.0, 5.5],
+        [15.0, 0.0, 25.0, 10.0],
+        [25.0, 4.5, 27.0, 5.5],
+    ]);
+    let text = rooms + &exit("out", [26.0, 4.5, 27.0, 5.5]) + &group(150, [0.0, 0.0, 7.0, 10.0]);
+    // In the 2 × 2 m before a mouth, while the middle third of the people leave.
+    let density_before = |mouth: f64| {
+        subject.mean(&text, |run| {
+            let (mut people, mut steps) = (0.0, 0.0);
+            let out = watch_to_end(run, |run| {
+                if (50..100).contains(&run.departures().len()) {
+                    people += run
+                        .people()
+                        .filter(|(person, _)| {
+                            (mouth - 2.0..mouth).contains(&person.position.x)
+                                && (4.0..6.0).contains(&person.position.y)
+                        })
+                        .count() as f64;
+                    steps += 1.0;
+                }
+            })?;
+            Ok(out.then_some(people / steps / 4.0))
+        })
+    };
+    Ok(density_before(10.0)?
+        .zip(density_before(25.0)?)
+        .map(|(first, second)| {
+            (
+                format!("{first:.1} and {second:.1} /m²"),
+                first > 2.0 && second < first / 2.0,
+            )
+        }))
+}
