@@ -8,33 +8,60 @@ use super::sweep::Sweep;
 use super::{Mesh, NONE};
 use crate::Error;
 
+/// The tangent of the widest angle by which people steer clear of a corner. Any wider, and a fast
+/// walker zigzags between the posts of a door without entering it.
+const WIDEST_TURN: f64 = 0.6;
+
 /// A corner or an edge of the target, which ways lead to in a straight line.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Root {
     pub origin: DVec2,
-    /// For an edge, its normal.
-    pub beam: Option<DVec2>,
+    pub kind: RootKind,
     /// From here to the target, in m.
     pub distance: f64,
-    /// For a corner, the point beside it that people head for.
-    pub aim: DVec2,
     /// The narrowest passage from here on, in m.
     pub neck: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum RootKind {
+    /// An edge of the target, with its normal.
+    Edge { outward: DVec2 },
+    /// A corner of the target, with the step from it into the target.
+    End { inward: DVec2 },
+    /// A corner that people pass `berth` m to the left of (right, if negative), towards `onward`.
+    Bend { berth: f64, onward: DVec2 },
 }
 
 impl Root {
     #[inline]
     pub fn ray_through(&self, point: DVec2) -> DVec2 {
-        self.beam.unwrap_or(point - self.origin)
+        match self.kind {
+            RootKind::Edge { outward } => outward,
+            _ => point - self.origin,
+        }
     }
 
     #[inline]
     pub fn distance_from(&self, point: DVec2) -> f64 {
-        self.distance
-            + self.beam.map_or_else(
-                || point.distance(self.origin),
-                |beam| beam.dot(point - self.origin).abs(),
-            )
+        match self.kind {
+            RootKind::Edge { outward } => self.distance + outward.dot(point - self.origin).abs(),
+            _ => self.distance + point.distance(self.origin),
+        }
+    }
+
+    /// For someone at `point`, whose nearest place with room for their body is `inside`.
+    #[inline]
+    fn direction(&self, point: DVec2, inside: DVec2) -> DVec2 {
+        match self.kind {
+            RootKind::Edge { outward } => -outward,
+            RootKind::End { inward } => self.origin + inward - point,
+            RootKind::Bend { berth, onward } => {
+                let (ahead, distance) = (self.origin - inside).normalize_and_length();
+                let ahead = if distance > 1e-4 { ahead } else { onward };
+                ahead + ahead.perp() * (berth / distance.max(1e-4)).clamp(-WIDEST_TURN, WIDEST_TURN)
+            }
+        }
     }
 }
 
@@ -145,7 +172,7 @@ impl Field {
         }
         let root = self.roots.get(best as usize)?;
         Some(Way {
-            direction: root.beam.map_or(root.aim - point, |beam| -beam),
+            direction: root.direction(point, inside),
             distance,
             neck: root.neck,
         })

@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 use sfm_core::DVec2;
 
 use super::corners::{Corners, WIDE};
-use super::field::{Root, View};
+use super::field::{Root, RootKind, View};
 use super::{Mesh, NONE};
 
 /// People aim this much wider of a corner than their body needs, in m, where there is room.
@@ -92,12 +92,13 @@ impl<'a> Sweep<'a> {
             .map(|door| (*door, ends(door)))
             .collect();
         for ((triangle, edge), [left, right]) in doors {
-            let beam = Some((right - left).perp().normalize_or_zero());
+            let kind = RootKind::Edge {
+                outward: (right - left).perp().normalize_or_zero(),
+            };
             let root = self.add_root(Root {
                 origin: left,
-                beam,
+                kind,
                 distance: 0.0,
-                aim: left,
                 neck,
             });
             self.push(
@@ -121,9 +122,10 @@ impl<'a> Sweep<'a> {
             let origin = self.mesh.points[vertex];
             let root = self.add_root(Root {
                 origin,
-                beam: None,
+                kind: RootKind::End {
+                    inward: inward.normalize_or_zero() * BERTH,
+                },
                 distance: 0.0,
-                aim: origin + inward.normalize() * BERTH,
                 neck,
             });
             self.shortest[vertex] = (0.0, root);
@@ -143,16 +145,19 @@ impl<'a> Sweep<'a> {
         } else {
             parent.neck
         };
-        let aim = origin + outward * BERTH.min(room / 2.0);
-        let root = self.add_root(Root {
-            origin,
-            beam: None,
-            distance: self.shortest[vertex].0,
-            aim,
-            neck,
-        });
+
         let ray = parent.ray_through(origin).normalize_or_zero();
         let side = outward.perp_dot(ray).signum();
+        let kind = RootKind::Bend {
+            berth: side * BERTH.min(room / 2.0),
+            onward: -ray,
+        };
+        let root = self.add_root(Root {
+            origin,
+            kind,
+            distance: self.shortest[vertex].0,
+            neck,
+        });
         self.radiate(
             vertex,
             root,

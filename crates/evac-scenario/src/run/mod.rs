@@ -23,8 +23,12 @@ use queues::Queues;
 use steering::{Mind, Steering};
 use tally::Tally;
 
-/// People are steered this often, in s.
+/// Sources, pressures and routes are looked at this often, in s.
 const TICK: f64 = 0.1;
+/// Where anybody wants to run faster than this, in m/s, people are steered at [`RUSH_TICK`]: with
+/// a longer delay a runner swings from post to post before a door and never enters it.
+const RUSH: f64 = 3.0;
+const RUSH_TICK: f64 = 0.02;
 /// The queues are surveyed every so many ticks.
 const SURVEY_TICKS: u32 = 5;
 /// A run in which nobody has got any nearer to an exit for this long, in s, is stuck.
@@ -37,7 +41,9 @@ pub struct Run<'a> {
     simulation: Simulation<Mind>,
     arrivals: Arrivals,
     queues: Queues,
+    herd: Herd,
     tally: Tally,
+    steps_per_steering: u64,
     /// Those who left in the last step, as they then were.
     leavers: Vec<PersonState>,
     steps: u64,
@@ -61,12 +67,22 @@ impl<'a> Run<'a> {
         )?;
         let arrivals = Arrivals::start(setup, seed, &mut simulation)
             .map_err(|error| setup.source.locate(error))?;
+        let rushes = setup
+            .layout
+            .groups
+            .iter()
+            .flat_map(|group| &group.profiles)
+            .any(|profile| profile.desired_speed.most > RUSH);
         Ok(Self {
             setup,
             seed,
             simulation,
             arrivals,
             queues: Queues::default(),
+            herd: Herd::default(),
+            steps_per_steering: ((if rushes { RUSH_TICK } else { TICK } / settings.time_step)
+                .round() as u64)
+                .max(1),
             tally: Tally::new(&setup.layout),
             leavers: Vec::new(),
             steps: 0,
@@ -83,8 +99,12 @@ impl<'a> Run<'a> {
             return Ok(false);
         }
         let steps_per_tick = (TICK / self.time_step()).round() as u64;
+        let tick = (self.steps / steps_per_tick) as u32;
         if self.steps.is_multiple_of(steps_per_tick) {
-            self.tick((self.steps / steps_per_tick) as u32)?;
+            self.tick(tick)?;
+        }
+        if (self.steps % steps_per_tick).is_multiple_of(self.steps_per_steering) {
+            self.steer(tick);
         }
         self.simulation.step()?;
         self.steps += 1;
@@ -132,7 +152,9 @@ impl<'a> Run<'a> {
 
     fn tick(&mut self, tick: u32) -> Result<(), Error> {
         let (setup, time) = (self.setup, self.time());
-        let flowing = self.arrivals.feed(setup, &mut self.simulation)?;
+        if self.arrivals.feed(setup, &mut self.simulation)? {
+            self.last_progress = time;
+        }
         self.check_pressures();
 
         let (layout, people) = (&setup.layout, || self.simulation.people());
@@ -157,26 +179,28 @@ impl<'a> Run<'a> {
             .groups
             .iter()
             .any(|group| group.smoke.is_some_and(|smoke| smoke.herding > 0.0));
-        let herd = if herds {
-            Herd::new(people().map(|(person, _)| person))
-        } else {
-            Herd::default()
-        };
+        if herds {
+            self.herd = Herd::new(people().map(|(person, _)| person));
+        }
+        Ok(())
+    }
+
+    fn steer(&mut self, tick: u32) {
+        let (setup, time) = (self.setup, self.time());
 
         let steering = Steering {
             setup,
             time,
             tick,
             queues: &self.queues,
-            herd: &herd,
-            progress: AtomicBool::new(flowing),
+            herd: &self.herd,
+            progress: AtomicBool::new(false),
         };
         self.simulation
             .steer(|person, mind| steering.decide(person, mind));
         if steering.progress.into_inner() {
             self.last_progress = time;
         }
-        Ok(())
     }
 
     fn check_pressures(&mut self) {

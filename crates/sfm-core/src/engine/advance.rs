@@ -50,7 +50,7 @@ impl Step<'_> {
         simd: S,
         index: usize,
         cohort: &mut Cohort,
-        lists: &Lists,
+        lists: &Lists<'_>,
         scratch: &mut StepScratch,
     ) -> Outcome {
         let mut forces = Forces::default();
@@ -73,7 +73,7 @@ impl Step<'_> {
             *(load(simd, &forces.radial) / (load(simd, &cohort.radius) * std::f32::consts::TAU));
 
         let near_wall = moving
-            & (offset.length() + 2.0 * WALL_MARGIN as f32).simd_gt(load(simd, &lists.clearance));
+            & (offset.length() + 2.0 * WALL_MARGIN as f32).simd_gt(load(simd, lists.clearance));
         let mut wall_stops = 0;
         for lane in lanes_in(near_wall.to_bitmask() as u16) {
             wall_stops += u64::from(guard::keep_on_floor(self.scene, cohort, lane, &before));
@@ -97,7 +97,7 @@ impl Step<'_> {
         &self,
         simd: S,
         cohort: &Cohort,
-        lists: &Lists,
+        lists: &Lists<'_>,
         scratch: &mut StepScratch,
         forces: &mut Forces,
     ) {
@@ -174,12 +174,12 @@ pub(super) fn publish<S: Simd>(
     simd: S,
     scene: &Scene,
     cohort: &Cohort,
-    lists: &Lists,
+    lists: &Lists<'_>,
     records: &mut [Record; LANES],
 ) {
     let position = scene
         .fixed_point
-        .shift(&lists.anchor, Pair::load(simd, &cohort.offset));
+        .shift(lists.anchor, Pair::load(simd, &cohort.offset));
     let velocity = Pair::load(simd, &cohort.velocity);
     let velocity_x = mask32x16::from_bitmask(simd, cohort.present.into())
         .select(velocity.x, splat(simd, f32::NAN));

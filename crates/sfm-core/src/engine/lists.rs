@@ -1,5 +1,7 @@
 //! The people and walls that a cohort may meet before the next rebuild.
 
+use std::ops::Range;
+
 use fearless_simd::{prelude::*, u32x16};
 use glam::DVec2;
 
@@ -9,17 +11,56 @@ use super::{Pair, SKIN, Scene, load, splat};
 use crate::walls::Segment;
 use crate::{ABSENT, LANES, Lanes};
 
-/// Row `k` holds the k-th neighbour or wall of each person.
+/// The lists of consecutive cohorts, end to end, so that a step reads memory in order.
 #[derive(Debug, Default)]
-#[repr(C, align(64))]
-pub(super) struct Lists {
-    /// The anchors in fixed point.
-    pub anchor: [[u32; LANES]; 2],
+pub(super) struct ListStore {
+    anchors: Vec<Anchors>,
+    /// Each cohort's rows of people and of walls.
+    rows: Vec<[Range<usize>; 2]>,
+    people: Vec<PeopleRow>,
+    opposition: Vec<Lanes>,
+    walls: Vec<WallRow>,
+}
+
+/// One cohort's lists. Row `k` holds the k-th neighbour or wall of each person.
+pub(super) struct Lists<'a> {
+    /// In fixed point.
+    pub anchor: &'a [[u32; LANES]; 2],
     /// The distance from each anchor to the nearest wall, or less, in m.
-    pub clearance: Lanes,
-    pub people: Vec<PeopleRow>,
-    pub opposition: Vec<Lanes>,
-    pub walls: Vec<WallRow>,
+    pub clearance: &'a Lanes,
+    pub people: &'a [PeopleRow],
+    /// Empty if the model does not ask for it.
+    pub opposition: &'a [Lanes],
+    pub walls: &'a [WallRow],
+}
+
+#[derive(Debug, Default)]
+#[repr(align(64))]
+struct Anchors {
+    fixed: [[u32; LANES]; 2],
+    clearance: Lanes,
+}
+
+impl ListStore {
+    pub fn clear(&mut self) {
+        self.anchors.clear();
+        self.rows.clear();
+        self.people.clear();
+        self.opposition.clear();
+        self.walls.clear();
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Lists<'_> {
+        let [people, walls] = self.rows[index].clone();
+        Lists {
+            anchor: &self.anchors[index].fixed,
+            clearance: &self.anchors[index].clearance,
+            opposition: self.opposition.get(people.clone()).unwrap_or_default(),
+            people: &self.people[people],
+            walls: &self.walls[walls],
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,24 +101,32 @@ pub(super) struct Survey<'a> {
 }
 
 impl Survey<'_> {
+    /// Appends the lists of the cohort at `index`.
     #[inline(always)]
     pub fn fill<S: Simd>(
         &self,
         simd: S,
         index: usize,
-        lists: &mut Lists,
+        lists: &mut ListStore,
         cursor: &mut Cursor,
         scratch: &mut ListScratch,
     ) {
         let cohort = &self.cohorts[index];
         let own_places: [u32; LANES] = std::array::from_fn(|lane| (index * LANES + lane) as u32);
-        lists.walls.clear();
+        let (mut anchors, first_row, first_wall) =
+            (Anchors::default(), lists.people.len(), lists.walls.len());
         scratch.places.clear();
         for lane in lanes_in(cohort.present) {
             let point = cohort.anchor[lane];
-            [lists.anchor[0][lane], lists.anchor[1][lane]] = self.scene.fixed_point.encode(point);
-            let clearance = self.list_walls(cohort, lane, &mut lists.walls, &mut scratch.facing);
-            lists.clearance[lane] = clearance as f32;
+            [anchors.fixed[0][lane], anchors.fixed[1][lane]] = self.scene.fixed_point.encode(point);
+            let clearance = self.list_walls(
+                cohort,
+                lane,
+                &mut lists.walls,
+                first_wall,
+                &mut scratch.facing,
+            );
+            anchors.clearance[lane] = clearance as f32;
 
             let mut count =
                 self.strips
@@ -98,9 +147,11 @@ impl Survey<'_> {
             }
         }
 
-        lists.people.clear();
-        lists.people.reserve_exact(scratch.places.len());
-        lists.opposition.clear();
+        lists.anchors.push(anchors);
+        lists.rows.push([
+            first_row..first_row + scratch.places.len(),
+            first_wall..lists.walls.len(),
+        ]);
         for &place in &scratch.places {
             let [radius, heading_x, heading_y, _] = lane_math::gather(simd, self.bodies, &place);
             let nobody =
@@ -113,20 +164,19 @@ impl Survey<'_> {
             if self.scene.reach.opposition {
                 let alignment =
                     Pair::new(heading_x, heading_y).dot(Pair::load(simd, &cohort.heading));
-                lists
-                    .opposition
-                    .reserve_exact(scratch.places.len() - lists.opposition.len());
+
                 lists.opposition.push(*(-alignment).max(0.0));
             }
         }
     }
 
-    /// Returns the clearance.
+    /// Fills one lane of the rows from `first_row` on, and returns the clearance.
     fn list_walls(
         &self,
         cohort: &Cohort,
         lane: usize,
         rows: &mut Vec<WallRow>,
+        first_row: usize,
         facing: &mut Vec<Segment>,
     ) -> f64 {
         let Scene {
@@ -153,9 +203,8 @@ impl Survey<'_> {
 
         let range = reach.walls + f64::from(cohort.radius[lane]) + SKIN / 2.0;
         if least_square < range * range {
-            for (row, segment) in nearby
-                .filter(|segment| may_be_felt(segment, point, range, facing))
-                .enumerate()
+            for (row, segment) in (first_row..)
+                .zip(nearby.filter(|segment| may_be_felt(segment, point, range, facing)))
             {
                 if rows.len() == row {
                     rows.push(WallRow::default());

@@ -21,18 +21,22 @@ pub(crate) use scene::Scene;
 use crate::LANES;
 use advance::{Step, StepScratch, publish};
 use cohort::Record;
-use lists::{ListScratch, Lists, Survey};
+use lists::{ListScratch, ListStore, Survey};
 use strips::{Cursor, Strips};
 
 /// Lists reach this much further than the law, in m, and last until someone has moved half of it.
 const SKIN: f64 = 0.4;
 /// Below this many cohorts, waking another thread costs more than it saves.
 const PARALLEL_COHORTS: usize = 128;
-const SHARES_PER_THREAD: usize = 8;
+/// The work is cut into at most this many shares, of at least [`LEAST_SHARE`] cohorts.
+const MOST_SHARES: usize = 256;
+const LEAST_SHARE: usize = 32;
 
+/// What belongs to one run of consecutive cohorts.
 #[derive(Debug, Default)]
-struct Scratch {
-    lists: ListScratch,
+struct Share {
+    lists: ListStore,
+    listing: ListScratch,
     step: StepScratch,
     outcome: Outcome,
 }
@@ -41,12 +45,11 @@ struct Scratch {
 pub(crate) struct Engine {
     pub cohorts: Vec<Cohort>,
     previous: Vec<Cohort>,
-    lists: Vec<Lists>,
+
     records: Vec<[Record; LANES]>,
     next_records: Vec<[Record; LANES]>,
     strips: Strips,
-    /// One for each share of the work.
-    scratch: Vec<Scratch>,
+    shares: Vec<Share>,
     level: Level,
 }
 
@@ -55,11 +58,11 @@ impl Engine {
         Self {
             cohorts: Vec::new(),
             previous: Vec::new(),
-            lists: Vec::new(),
+
             records: Vec::new(),
             next_records: Vec::new(),
             strips: Strips::default(),
-            scratch: Vec::new(),
+            shares: Vec::new(),
             level: Level::new(),
         }
     }
@@ -86,7 +89,7 @@ impl Engine {
         self.strips
             .index(&self.cohorts, &scene.walls.period, self.is_parallel());
 
-        let (share, level) = (self.plan_shares(), self.level);
+        let (split, level) = (self.split(), self.level);
         let bodies = self.next_records.as_flattened();
         let survey = Survey {
             scene,
@@ -94,55 +97,42 @@ impl Engine {
             cohorts: &self.cohorts,
             bodies,
         };
-        in_shares(
-            share,
-            &mut self.lists,
-            &mut self.records,
-            &mut self.scratch,
-            |first, lists, records, scratch| {
-                let mut cursor = Cursor::default();
-                dispatch!(level, simd => {
-                    for (index, (lists, records)) in (first..).zip(lists.iter_mut().zip(records)) {
-                        survey.fill(simd, index, lists, &mut cursor, &mut scratch.lists);
-                        publish(simd, scene, &survey.cohorts[index], lists, records);
-                    }
-                });
-            },
-        );
+        split.run(&mut self.previous, &mut self.records, &mut self.shares, |first, _, records, share| {
+            let mut cursor = Cursor::default();
+            share.lists.clear();
+            dispatch!(level, simd => {
+                for (index, records) in records.iter_mut().enumerate() {
+                    survey.fill(simd, first + index, &mut share.lists, &mut cursor, &mut share.listing);
+                    publish(simd, scene, &survey.cohorts[first + index], &share.lists.get(index), records);
+                }
+            });
+        });
         &self.strips.order
     }
 
     pub fn step(&mut self, scene: &Scene, number: u64) -> Outcome {
-        let (share, level) = (self.plan_shares(), self.level);
-        let (step, lists) = (
-            Step {
-                scene,
-                number,
-                records: self.records.as_flattened(),
-            },
-            &self.lists,
-        );
-        in_shares(
-            share,
-            &mut self.cohorts,
-            &mut self.next_records,
-            &mut self.scratch,
-            |first, cohorts, records, scratch| {
-                let mut outcome = Outcome::default();
-                dispatch!(level, simd => {
-                    for (index, (cohort, records)) in (first..).zip(cohorts.iter_mut().zip(records)) {
-                        outcome.merge(step.advance(simd, index, cohort, &lists[index], &mut scratch.step));
-                        publish(simd, scene, cohort, &lists[index], records);
-                    }
-                });
-                scratch.outcome = outcome;
-            },
-        );
+        let (split, level) = (self.split(), self.level);
+        let step = Step {
+            scene,
+            number,
+            records: self.records.as_flattened(),
+        };
+        split.run(&mut self.cohorts, &mut self.next_records, &mut self.shares, |first, cohorts, records, share| {
+            let mut outcome = Outcome::default();
+            dispatch!(level, simd => {
+                for (index, (cohort, records)) in cohorts.iter_mut().zip(records).enumerate() {
+                    let lists = share.lists.get(index);
+                    outcome.merge(step.advance(simd, first + index, cohort, &lists, &mut share.step));
+                    publish(simd, scene, cohort, &lists, records);
+                }
+            });
+            share.outcome = outcome;
+        });
         std::mem::swap(&mut self.records, &mut self.next_records);
         let mut total = Outcome::default();
-        self.scratch
+        self.shares
             .iter_mut()
-            .for_each(|scratch| total.merge(std::mem::take(&mut scratch.outcome)));
+            .for_each(|share| total.merge(std::mem::take(&mut share.outcome)));
         total
     }
 
@@ -161,16 +151,17 @@ impl Engine {
         std::mem::swap(&mut self.cohorts, &mut self.previous);
         let count = self.strips.order.len().div_ceil(LANES);
         self.cohorts.resize_with(count, Cohort::default);
-        self.lists.resize_with(count, Lists::default);
+
         self.records.resize(count, Default::default());
         self.next_records.resize(count, Default::default());
-        let share = self.plan_shares();
+        let split = self.split();
+        self.shares
+            .resize_with(count.div_ceil(split.cohorts), Share::default);
         let (order, previous) = (&self.strips.order, &self.previous);
-        in_shares(
-            share,
+        split.run(
             &mut self.cohorts,
             &mut self.next_records,
-            &mut self.scratch,
+            &mut self.shares,
             |first, cohorts, bodies, _| {
                 for ((cohort, bodies), sources) in cohorts
                     .iter_mut()
@@ -209,39 +200,48 @@ impl Engine {
         DVec2::select(period.length.cmpgt(DVec2::ZERO), period.origin, low)
     }
 
-    /// The number of cohorts in each share of the work.
-    fn plan_shares(&mut self) -> usize {
-        let shares = if self.is_parallel() {
-            rayon::current_num_threads() * SHARES_PER_THREAD
-        } else {
-            1
-        };
-        if self.scratch.len() < shares {
-            self.scratch.resize_with(shares, Scratch::default);
+    fn split(&self) -> Split {
+        Split {
+            cohorts: self.cohorts.len().div_ceil(MOST_SHARES).max(LEAST_SHARE),
+            parallel: self.is_parallel(),
         }
-        self.cohorts.len().div_ceil(shares).max(1)
     }
 }
 
-/// Runs `work` on matching chunks of two slices, with the index of each chunk's first item.
-fn in_shares<A: Send, B: Send>(
-    share: usize,
-    first: &mut [A],
-    second: &mut [B],
-    scratch: &mut [Scratch],
-    work: impl Fn(usize, &mut [A], &mut [B], &mut Scratch) + Sync,
-) {
-    if first.len() <= share {
-        return work(0, first, second, &mut scratch[0]);
+/// How the work is shared out. The size of a share does not depend on the threads.
+#[derive(Clone, Copy)]
+struct Split {
+    cohorts: usize,
+    parallel: bool,
+}
+
+impl Split {
+    /// Runs `work` on each share's cohorts and records, with the index of its first cohort.
+    fn run(
+        self,
+        cohorts: &mut [Cohort],
+        records: &mut [[Record; LANES]],
+        shares: &mut [Share],
+        work: impl Fn(usize, &mut [Cohort], &mut [[Record; LANES]], &mut Share) + Sync,
+    ) {
+        let work = |(index, ((cohorts, records), share))| {
+            work(index * self.cohorts, cohorts, records, share)
+        };
+        if self.parallel {
+            cohorts
+                .par_chunks_mut(self.cohorts)
+                .zip(records.par_chunks_mut(self.cohorts))
+                .zip(shares)
+                .with_max_len(1)
+                .enumerate()
+                .for_each(work);
+        } else {
+            cohorts
+                .chunks_mut(self.cohorts)
+                .zip(records.chunks_mut(self.cohorts))
+                .zip(shares)
+                .enumerate()
+                .for_each(work);
+        }
     }
-    let chunks = first
-        .par_chunks_mut(share)
-        .zip(second.par_chunks_mut(share))
-        .zip(scratch)
-        .with_max_len(1);
-    chunks
-        .enumerate()
-        .for_each(|(index, ((first, second), scratch))| {
-            work(index * share, first, second, scratch)
-        });
 }

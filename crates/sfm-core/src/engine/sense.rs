@@ -16,13 +16,13 @@ pub(super) fn people<S: Simd>(
     simd: S,
     scene: &Scene,
     cohort: &Cohort,
-    lists: &Lists,
+    lists: &Lists<'_>,
     records: &[Record],
     rows: &mut [Encounters],
 ) -> usize {
     let position = scene
         .fixed_point
-        .shift(&lists.anchor, Pair::load(simd, &cohort.offset));
+        .shift(lists.anchor, Pair::load(simd, &cohort.offset));
     let velocity = Pair::load(simd, &cohort.velocity);
     let mut count = 0;
     for (index, row) in lists.people.iter().enumerate() {
@@ -51,12 +51,12 @@ pub(super) fn walls<S: Simd>(
     simd: S,
     scene: &Scene,
     cohort: &Cohort,
-    lists: &Lists,
+    lists: &Lists<'_>,
     rows: &mut [Encounters],
 ) -> usize {
     let offset = Pair::load(simd, &cohort.offset);
     let mut count = 0;
-    for row in &lists.walls {
+    for row in lists.walls {
         let tangent = Pair::load(simd, &row.tangent);
         let moved = Pair::new(offset.dot(tangent), offset.dot(tangent.perp()));
         let local = Pair::load(simd, &row.anchor) + moved;
