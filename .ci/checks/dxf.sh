@@ -1,5 +1,4 @@
 #!/bin/bash
-# Drawings made with ezdxf must read as the shapes that ezdxf and Shapely find in them.
+# Drawings made with ezdxf must read as the shapes that ezdxf and Shapely find in them, and empty.
 set -euo pipefail
-cargo build --quiet --release -p evac-files --all-features --example inspect
-python .ci/checks/dxf_drawings.py "${CARGO_TARGET_DIR:-target}/release/examples"
+python .ci/checks/dxf_drawings.py "${CARGO_TARGET_DIR:-target}/release/evac"

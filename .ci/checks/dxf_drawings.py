@@ -1,4 +1,4 @@
-"""Compares our reading of generated drawings with ezdxf's own flattening of them."""
+"""Compares our reading of generated drawings with ezdxf's own flattening of them, and evacuates them."""
 
 import json
 import random
@@ -11,9 +11,13 @@ import ezdxf
 import shapely
 from ezdxf import disassemble, path as paths
 
-INSPECT = Path(sys.argv[1]) / "inspect"
+EVAC = sys.argv[1]
 UNITS = {6: 1.0, 4: 0.001, 5: 0.01, 2: 0.3048}
 MIRRORED = {"extrusion": (0, 0, -1)}
+
+
+def evac(*arguments):
+    return json.loads(subprocess.check_output([EVAC, *arguments, "--json"]))
 
 
 def add_furniture(block, unit):
@@ -71,16 +75,20 @@ def draw(seed):
 
 with tempfile.TemporaryDirectory() as folder:
     file, worst = Path(folder) / "plan.dxf", 0.0
+    scenario = Path(folder) / "plan.toml"
+    scenario.write_text('floor.file = "plan.dxf"')
     for seed in range(24):
         document, expected = draw(seed)
         document.saveas(file)
-        plan = json.loads(subprocess.check_output([INSPECT, "plan", file]))
-        (floor,) = shapely.from_wkt(plan["walkable"]).geoms
+        check = evac("check", scenario)
+        plan, floor = check["contents"], shapely.from_wkt(check["contents"]["walkable"])
         distance = floor.boundary.hausdorff_distance(expected.boundary)
         worst = max(worst, distance)
         assert floor.is_valid and len(floor.interiors) == 6, seed
         assert distance < 0.003, (seed, distance)
         assert len(plan["exits"]) == 1 and not plan["thin_walls"], seed
         assert [(group["count"], group["radius"]) for group in plan["groups"]] == [(12, 0.25)], seed
-        assert len(plan["notes"]) == 1 and "HATCH" in plan["notes"][0], (seed, plan["notes"])
-    print(f"24 drawings agree with ezdxf to {worst * 1000:.1f} mm")
+        notes = [finding["message"] for finding in check["findings"] if finding["severity"] == "note"]
+        assert len(notes) == 1 and "HATCH" in notes[0], (seed, notes)
+        assert evac("run", scenario)["runs"][0]["exits"] == {"exit-1": 12}, seed
+    print(f"24 drawings agree with ezdxf to {worst * 1000:.1f} mm, and empty")

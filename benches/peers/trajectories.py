@@ -4,7 +4,6 @@ Each figure is the best of five, by the clock. Ours includes flushing the file t
 measuring, starting the process; the peers' leaves out their imports.
 """
 
-import json
 import os
 import subprocess
 import tempfile
@@ -16,7 +15,7 @@ import pedpy
 import shapely
 
 PEOPLE, FRAMES = 1000, 250
-EXAMPLES = Path(os.environ.get("CARGO_TARGET_DIR", "target")) / "release" / "examples"
+RELEASE = Path(os.environ.get("CARGO_TARGET_DIR", "target")) / "release"
 LINE = shapely.LineString([(395020, 5268000), (395020, 5268006)])
 AREA = shapely.box(395015, 5268000, 395019, 5268004)
 
@@ -32,7 +31,7 @@ def seconds(work):
 
 
 def our_writing(file):
-    return json.loads(subprocess.check_output([EXAMPLES / "walk", file, str(PEOPLE), str(FRAMES)]))["writing_seconds"]
+    return float(subprocess.check_output([RELEASE / "trajectories", file, str(PEOPLE), str(FRAMES)]))
 
 
 def jupedsim_writing(file):
@@ -55,7 +54,7 @@ def jupedsim_writing(file):
 
 
 def our_measuring(file):
-    subprocess.check_output([EXAMPLES / "inspect", "measure", file, f"line={LINE.wkt}", f"area={AREA.wkt}"])
+    subprocess.check_output([RELEASE / "evac", "measure", file, "--line", LINE.wkt, "--area", AREA.wkt, "--threads", "1"])
 
 
 def pedpy_measuring(file, load):
@@ -72,7 +71,7 @@ def row(work, ours, peer, theirs, target):
     print(f"| {work}, {PEOPLE * FRAMES:,} rows | {ours * 1e3:.0f} ms | {peer} {theirs * 1e3:.0f} ms | {theirs / ours:.1f}× | {target}× |")
 
 
-subprocess.run("cargo build --quiet --release -p evac-files --all-features --examples".split(), check=True)
+subprocess.run("cargo build --quiet --release --workspace --bin evac --bin trajectories".split(), check=True)
 with tempfile.TemporaryDirectory() as name:
     folder = Path(name)
     database, text = folder / "ours.sqlite", folder / "ours.txt"

@@ -17,7 +17,7 @@ pub struct ScenarioArgs {
     pub changes: ChangeArgs,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct ChangeArgs {
     /// Override a scenario key, such as groups.0.desired_speed=5; the value is TOML
     #[arg(long = "set", value_name = "KEY=VALUE")]

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod console;
+mod paths;
 
 use std::process::ExitCode;
 
@@ -50,6 +51,7 @@ fn main() -> ExitCode {
     match execute(Cli::parse()) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::FellShort) => ExitCode::from(3),
+        Ok(Outcome::Interrupted) => ExitCode::from(130),
         Err(error) => {
             console::note(format_args!("error: {error}"));
             ExitCode::from(1)

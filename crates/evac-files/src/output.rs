@@ -52,10 +52,45 @@ impl Output {
         &self.path
     }
 
+    /// Whether both would replace one file.
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        let resolved = |output: &Self| {
+            let file = output.destination.as_ref()?;
+            Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?))
+        };
+        resolved(self).is_some_and(|file| Some(file) == resolved(other))
+    }
+
+    /// An output for unfinished work, which leaves this one's file as it is: `a.json` gives the
+    /// first of `a.partial.json`, `a.partial-2.json` and so on that is free. A stream stays itself.
+    pub fn into_partial(self) -> Result<Self> {
+        let extension = self.path.extension().unwrap_or_default().to_string_lossy();
+        let marks = std::iter::once("partial".to_owned())
+            .chain((2..).map(|number| format!("partial-{number}")));
+        let mut paths = marks.map(|mark| {
+            self.path
+                .with_extension(format!("{mark}.{extension}").trim_end_matches('.'))
+        });
+        match paths
+            .find(|path| !path.exists())
+            .filter(|_| self.destination.is_some())
+        {
+            Some(path) => Self::create(path, &[]),
+            None => Ok(self),
+        }
+    }
+
     /// Puts the complete file in place. It refuses if any write has failed.
     pub fn finish(mut self) -> Result<()> {
         self.commit()
             .map_err(|error| Error::Io(error).in_file(&self.path))
+    }
+
+    /// Writes all the contents and puts the file in place.
+    pub fn finish_with(mut self, contents: impl AsRef<[u8]>) -> Result<()> {
+        self.write_all(contents.as_ref())
+            .map_err(|error| Error::Io(error).in_file(&self.path))?;
+        self.finish()
     }
 
     /// The unfinished file, for a library that opens files by name.

@@ -34,13 +34,13 @@ mod scenario;
 mod setup;
 mod statistics;
 
-pub use ensemble::Ensemble;
+pub use ensemble::{Batch, Ensemble, EnsembleError, Passage, Precision, Shard};
 pub use error::Error;
 pub use evac_files as files;
 pub use file::{Distribution, Override};
 pub use result::{Ending, LineResult, Remaining, RunResult};
 pub use run::{Departure, Run};
 pub use scenario::Scenario;
-pub use setup::{CountingLine, Exit, Floor, Group, Layout, PRESETS, Zone};
+pub use setup::{CountingLine, Exit, Floor, Group, Layout, PRESETS, Sketch, Zone};
 pub use sfm_core;
 pub use statistics::Statistics;

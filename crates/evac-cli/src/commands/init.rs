@@ -1,11 +1,96 @@
-use super::Outcome;
+use std::path::{Path, PathBuf};
 
-/// Not available yet
+use evac_files::Unit;
+use evac_files::output::Output;
+use evac_files::plan::{self, PlanOptions};
+use evac_study::check::template;
+
+use super::Outcome;
+use crate::console;
+
+/// Write a commented scenario, for a plan or from scratch
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(
+    after_help = "Examples:\n  evac init -o room.toml\n  evac init --plan office.dxf -o office.toml"
+)]
+pub struct Args {
+    /// The floor plan, as .dxf or .wkt [default: a room with two doors]
+    #[arg(long, value_name = "FILE")]
+    plan: Option<PathBuf>,
+    /// The plan's unit, over what it declares: m, cm, mm, ft or in
+    #[arg(long, value_name = "UNIT", requires = "plan")]
+    units: Option<Unit>,
+    /// The scenario file to write [default: standard output]
+    #[arg(short, long, value_name = "OUT.toml")]
+    output: Option<PathBuf>,
+    /// Replace the file if it exists
+    #[arg(long, requires = "output")]
+    force: bool,
+}
 
 impl Args {
     pub fn execute(self) -> anyhow::Result<Outcome> {
-        anyhow::bail!("`evac init` is not available yet")
+        let inputs = Vec::from_iter(self.plan.as_deref());
+        let output = self
+            .output
+            .as_ref()
+            .map(|path| Output::create(path, &inputs))
+            .transpose()?;
+        if let Some(path) = self
+            .output
+            .as_ref()
+            .filter(|path| path.is_file() && !self.force)
+        {
+            anyhow::bail!("{} exists; give --force to replace it", path.display());
+        }
+        let text = match &self.plan {
+            Some(plan) => self.for_plan(plan)?,
+            None => template::from_scratch(),
+        };
+        match output {
+            Some(output) => output.finish_with(text)?,
+            None => console::print(text.trim_end())?,
+        }
+        Ok(Outcome::Done)
+    }
+
+    fn for_plan(&self, path: &Path) -> anyhow::Result<String> {
+        let options = PlanOptions {
+            units: self.units,
+            ..PlanOptions::default()
+        };
+        // The scenario is written even so, as `units`, `layers` and `evac check` need one.
+        let plan = plan::read(path, &options);
+        let file = self
+            .path_from_scenario(path)
+            .map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))?;
+        let file = file
+            .to_str()
+            .ok_or_else(|| anyhow::anyhow!("{}: the path is not UTF-8", path.display()))?;
+        let plan = match plan {
+            Ok(plan) => plan,
+            Err(error) if plan::sketch(path, &options).is_ok() => {
+                console::note(format_args!(
+                    "warning: {error}\nOnce that is put right, run init again to list the exits and groups."
+                ));
+                return Ok(template::for_faulty_plan(file, self.units));
+            }
+            Err(error) => return Err(error.into()),
+        };
+        let template = template::for_plan(&plan, file, self.units);
+        if !template.guesses.is_empty() {
+            console::note(format_args!(
+                "warning: the plan does not give {}; edit the lines marked GUESS",
+                template.guesses.join(" or ")
+            ));
+        }
+        Ok(template.text)
+    }
+
+    fn path_from_scenario(&self, plan: &Path) -> std::io::Result<PathBuf> {
+        let folder_of = |path: &Path| std::path::absolute(path)?.with_file_name("").canonicalize();
+        let folder = folder_of(self.output.as_deref().unwrap_or(Path::new("scenario.toml")))?;
+        let plan = folder_of(plan)?.join(plan.file_name().unwrap_or_default());
+        Ok(pathdiff::diff_paths(&plan, folder).unwrap_or(plan))
     }
 }

@@ -20,6 +20,8 @@ pub enum Outcome {
     Done,
     /// People were still inside, or a verification failed.
     FellShort,
+    /// Stopped by a signal, with what was finished kept.
+    Interrupted,
 }
 
 impl Outcome {

@@ -1,68 +1,178 @@
+mod outputs;
+pub(super) mod results;
+mod runner;
+
 use std::path::PathBuf;
 
-use evac_files::output::Output;
-use evac_files::trajectory::Writer;
-use evac_scenario::Ensemble;
+use anyhow::ensure;
+use evac_scenario::{Batch, Ensemble, Override, Precision, Scenario, Shard};
+use evac_study::report::{self, Recorder};
 
 use super::Outcome;
-use crate::args::{ModelArgs, ScenarioArgs};
+use crate::args::{ChangeArgs, ModelArgs, ScenarioArgs};
 use crate::console;
+use outputs::OutputArgs;
+use runner::Runner;
 
-/// Simulate a scenario
+const MOST_RUNS: u64 = 1_000_000;
+
+const AFTER_HELP: &str = "\
+Examples:
+  evac run office.toml --trajectory office.sqlite
+  evac run office.toml --runs 50 --variant exits.east.closed=true --report office.html
+  evac run office.toml --precision 1% -o office.json
+
+Ctrl-C ends an ensemble early and keeps its finished runs.";
+
+/// Simulate one scenario, or several side by side
 #[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
 pub struct Args {
+    /// The scenario files (TOML); later ones are compared with the first
+    #[arg(required = true, value_name = "SCENARIO")]
+    scenarios: Vec<PathBuf>,
     #[command(flatten)]
-    scenario: ScenarioArgs,
+    changes: ChangeArgs,
+    /// Also run the first scenario with these keys changed, apart by semicolons; may be repeated
+    #[arg(long, value_name = "KEY=VALUE;...", value_parser = parse_variant)]
+    variant: Vec<Variant>,
     #[command(flatten)]
     model: ModelArgs,
     /// The number of runs, on consecutive seeds
-    #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_RUNS))]
     runs: u64,
-    /// Write the trajectories as .sqlite, .txt or .csv
-    #[arg(long, value_name = "OUT")]
-    trajectory: Option<PathBuf>,
+    /// Run on until the mean time is known to ± this, with 95% confidence: seconds, or a share such as 1%
+    #[arg(long, value_name = "MARGIN", conflicts_with = "shard")]
+    precision: Option<Precision>,
+    /// Give up on the precision after this many runs
+    #[arg(long, default_value_t = 1000, value_name = "N", requires = "precision", value_parser = clap::value_parser!(u64).range(2..=MOST_RUNS))]
+    max_runs: u64,
+    /// Make only every Nth of the runs, from the Ith; `evac merge` joins the results
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["report", "trajectory"])]
+    shard: Option<Shard>,
+    /// Take the runs that this saved result holds, and make only the others
+    #[arg(long, value_name = "RESULT.json", conflicts_with_all = ["report", "trajectory"])]
+    resume: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: OutputArgs,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
+#[derive(Clone)]
+struct Variant(Vec<Override>);
+
 impl Args {
     pub fn execute(self) -> anyhow::Result<Outcome> {
-        let scenario = self.scenario.load_with(&self.model.load()?)?;
-        let seed = scenario.seed();
-        let bar = console::progress("runs", self.runs);
-        let ensemble = if let Some(path) = &self.trajectory {
-            let run = scenario.start(seed)?;
-            let output = Output::create(path, &self.model.inputs(&scenario))?;
-            let mut writer = Writer::create(
-                output,
-                &scenario.layout().floor.plan.walkable,
-                run.frame_rate(10.0),
-            )?;
-            let result = run.record(10.0, |frame, samples| {
-                anyhow::Ok(writer.write_frame(frame, samples)?)
-            })?;
-            writer.finish()?;
-            Ensemble::new(&scenario, vec![result])
-        } else {
-            scenario.ensemble(seed..seed + self.runs, |_| bar.inc(1))?
-        };
-        drop(bar);
-        if self.json {
-            console::print_json(&ensemble)?;
-        } else {
-            let row = |run: &evac_scenario::RunResult| {
-                vec![
-                    run.seed.to_string(),
-                    format!("{} of {} out", run.evacuated, run.people),
-                    format!("{} s", run.simulated_time),
-                    format!("{:?} {:?}", run.ending, run.remaining.first()),
-                ]
-            };
-            console::print(console::table(
-                &ensemble.runs.iter().map(row).collect::<Vec<_>>(),
-            ))?;
+        let scenarios = self.load()?;
+        ensure!(
+            scenarios.len() == 1 || (self.shard.is_none() && self.resume.is_none()),
+            "--shard and --resume take one scenario; run each on its own"
+        );
+        let inputs = scenarios
+            .iter()
+            .flat_map(|scenario| self.model.inputs(scenario));
+        let outputs = self.outputs.open(
+            &scenarios,
+            &Vec::from_iter(inputs.chain(self.resume.as_deref())),
+        )?;
+        // A calibrated law is already among the scenario's keys.
+        let model_file = self
+            .model
+            .model
+            .as_deref()
+            .filter(|path| !crate::paths::has_extension(path, "toml"));
+        let model = model_file.map(std::fs::read).transpose()?;
+        let runner = Runner::new(self.batch(), outputs.trajectory, self.resume.as_deref())?;
+
+        let (mut ensembles, mut cases) = (Vec::new(), Vec::new());
+        for scenario in &scenarios {
+            let mut ensemble = Ensemble::new(scenario, Vec::new());
+            ensemble = model
+                .iter()
+                .fold(ensemble, |ensemble, model| ensemble.depending_on(model));
+            let recorder = outputs.report.is_some().then(|| Recorder::new(scenario));
+            runner.fill(&mut ensemble, scenario, recorder.as_ref())?;
+            let case = recorder.map(|recorder| recorder.finish(ensemble.clone()));
+            cases.extend(case.map(|case| {
+                model_file
+                    .into_iter()
+                    .fold(case, report::Case::with_model_file)
+            }));
+            ensembles.push(ensemble);
         }
-        Ok(Outcome::done_if(ensemble.unfinished() == 0))
+        let ensembles = Vec::from_iter(&ensembles);
+        if runner.was_interrupted() {
+            return results::deliver_partial(&ensembles, self.json, outputs.result);
+        }
+        self.remark_on_precision(&ensembles);
+        let outcome = results::deliver(&ensembles, self.json, outputs.result)?;
+        if let Some(output) = outputs.report {
+            output.finish_with(report::html(&cases)?)?;
+        }
+        Ok(outcome)
     }
+
+    fn load(&self) -> anyhow::Result<Vec<Scenario>> {
+        let (law, mut scenarios) = (self.model.load()?, Vec::new());
+        for path in &self.scenarios {
+            crate::paths::refuse_plan(path)?;
+            scenarios.push(
+                ScenarioArgs {
+                    scenario: path.clone(),
+                    changes: self.changes.clone(),
+                }
+                .load_with(&law)?,
+            );
+        }
+        for Variant(changes) in &self.variant {
+            scenarios.push(scenarios[0].with_overrides(changes)?);
+        }
+        // So that a crowd that does not fit is found before the other scenarios' runs.
+        for scenario in &scenarios[1..] {
+            scenario.start(scenario.seed())?;
+        }
+        Ok(scenarios)
+    }
+
+    fn batch(&self) -> Batch {
+        match (self.shard, self.precision) {
+            (Some(shard), _) => Batch::Shard(self.runs, shard),
+            (None, Some(precision)) => Batch::Until {
+                precision,
+                least: self.runs,
+                most: self.max_runs.max(self.runs),
+            },
+            (None, None) => Batch::Runs(self.runs),
+        }
+    }
+
+    fn remark_on_precision(&self, ensembles: &[&Ensemble]) {
+        let Some(precision) = self.precision else {
+            return;
+        };
+        for ensemble in ensembles {
+            let cause = match ensemble.evacuation_time() {
+                Some(time) if precision.is_met_by(&time) => continue,
+                Some(_) => "raise --max-runs",
+                None => "a run is unfinished, so there is no mean",
+            };
+            let (name, runs) = (&ensemble.scenario, ensemble.runs.len());
+            console::note(format_args!(
+                "warning: {name}: the precision was not reached in {runs} runs; {cause}"
+            ));
+        }
+    }
+}
+
+/// A variant is named after its changes, unless one of them sets `name`.
+fn parse_variant(text: &str) -> Result<Variant, evac_scenario::Error> {
+    let name = Override::new("name", serde_json::Value::from(text.trim()));
+    let changes = text.trim().trim_end_matches(';').split(';').map(str::parse);
+    let mut changes: Vec<Override> = changes.collect::<Result<_, _>>()?;
+    if changes.iter().all(|change| change.key() != "name") {
+        changes.push(name);
+    }
+    Ok(Variant(changes))
 }

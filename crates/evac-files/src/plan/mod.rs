@@ -147,6 +147,23 @@ pub fn from_wkt(text: &str, options: &PlanOptions) -> Result<Plan> {
     })
 }
 
+/// The lines of a plan's file as they were drawn, for showing a plan that [`read`] refuses.
+pub fn sketch(path: &Path, options: &PlanOptions) -> Result<Vec<LineString>> {
+    let lines = |bytes: Vec<u8>| match text_file::extension(path).as_str() {
+        #[cfg(feature = "dxf")]
+        "dxf" => drawing::sketch(&bytes, options),
+        _ => sketch_wkt(&text_file::decode(&bytes), options),
+    };
+    text_file::read_bytes(path, limits::PLAN_BYTES)
+        .and_then(lines)
+        .map_err(|error| error.in_file(path))
+}
+
+/// As [`sketch`], for a plan that [`from_wkt`] refuses.
+pub fn sketch_wkt(text: &str, options: &PlanOptions) -> Result<Vec<LineString>> {
+    Parts::sketch(text, options.units.map_or(1.0, Unit::metres))
+}
+
 impl Plan {
     /// Cuts the areas out of the floor and adds the lines as thin walls.
     ///

@@ -6,7 +6,7 @@
 mod syntax;
 
 use geo::{Euclidean, Length, LineString, MultiPolygon, Polygon};
-use wkt::Wkt;
+use wkt::{ToWkt, Wkt};
 
 use crate::geometry::{self, checked_point, distance};
 use crate::{Error, Result};
@@ -62,20 +62,42 @@ pub fn parse_shapes(text: &str) -> Result<Shapes> {
     })
 }
 
+/// An area as a `POLYGON`, or as a `MULTIPOLYGON` if it has several parts.
+pub fn area_to_text(area: &MultiPolygon) -> String {
+    match &area.0[..] {
+        [only] => only.wkt_string(),
+        _ => area.wkt_string(),
+    }
+}
+
 /// The polygons and lines as they were written, scaled to metres.
 #[derive(Default)]
 pub(crate) struct Parts {
     pub polygons: Vec<Polygon>,
     pub lines: Vec<LineString>,
+    /// Whether rings count as mere lines, which need not be closed.
+    is_sketch: bool,
 }
 
 impl Parts {
     pub(crate) fn parse(text: &str, metres_per_unit: f64) -> Result<Self> {
-        let mut parts = Self::default();
+        Self::default().with(text, metres_per_unit)
+    }
+
+    /// Every ring and line as it was written.
+    pub(crate) fn sketch(text: &str, metres_per_unit: f64) -> Result<Vec<LineString>> {
+        let empty = Self {
+            is_sketch: true,
+            ..Self::default()
+        };
+        Ok(empty.with(text, metres_per_unit)?.lines)
+    }
+
+    fn with(mut self, text: &str, metres_per_unit: f64) -> Result<Self> {
         for statement in syntax::statements(text.trim_start_matches('\u{feff}'))? {
-            parts.add(&syntax::parse(statement)?, metres_per_unit)?;
+            self.add(&syntax::parse(statement)?, metres_per_unit)?;
         }
-        Ok(parts)
+        Ok(self)
     }
 
     /// The polygons as one area, which must not be empty.
@@ -145,6 +167,12 @@ impl Parts {
     }
 
     fn add_polygon(&mut self, polygon: &wkt::types::Polygon, scale: f64) -> Result<()> {
+        if self.is_sketch {
+            return polygon
+                .rings()
+                .iter()
+                .try_for_each(|ring| self.add_line(ring, scale));
+        }
         let mut rings = Vec::new();
         for ring in polygon.rings() {
             let ring = scaled(ring, scale)?;

@@ -6,6 +6,7 @@ mod layout;
 mod model;
 mod region;
 mod routes;
+mod sketch;
 
 pub use floor::Floor;
 pub use groups::Group;
@@ -15,6 +16,7 @@ pub(crate) use model::Model;
 pub use model::PRESETS;
 pub(crate) use region::Region;
 pub(crate) use routes::Routes;
+pub use sketch::Sketch;
 
 use crate::error::{Error, within};
 use crate::file::Source;

@@ -1,1 +1,175 @@
-//! `evac check`.
+//! What was understood of a scenario and what is wrong with it, without simulating; and a first
+//! scenario to start from.
+//!
+//! ```
+//! use evac_study::check::{Check, template};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("room.toml");
+//! std::fs::write(&path, template::from_scratch())?;
+//! assert_eq!(Check::of(&path, &[]).faults(), 0);
+//!
+//! let overfull = Check::of(&path, &["groups.0.count=5000".parse()?]);
+//! assert!(overfull.findings[0].message.contains("do not fit"));
+//! assert!(overfull.to_svg().starts_with("<svg"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod contents;
+mod gaps;
+mod picture;
+mod reach;
+pub mod template;
+
+use std::path::Path;
+
+use evac_scenario::{Floor, Group, Layout, Override, Scenario, Sketch};
+use serde::Serialize;
+
+pub use contents::{Contents, ExitContents, GroupContents};
+pub(crate) use picture::floor_picture;
+
+/// Findings of one kind beyond this many are only counted.
+const MOST_OF_A_KIND: usize = 20;
+
+/// The outcome of checking a scenario. It serialises as the JSON of `evac check`.
+#[derive(Debug, Serialize)]
+pub struct Check {
+    /// None if not even the floor could be read.
+    pub contents: Option<Contents>,
+    /// The gravest first.
+    pub findings: Vec<Finding>,
+    #[serde(skip)]
+    sketch: Sketch,
+}
+
+/// One thing that the user should know.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Finding {
+    /// How much it matters.
+    pub severity: Severity,
+    /// What it is and what to change, with the coordinates.
+    pub message: String,
+    /// The point of the plan that it concerns, in m.
+    pub place: Option<[f64; 2]>,
+}
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// The scenario cannot be run, or somebody cannot get out.
+    Fault,
+    /// It runs, but perhaps not as it was meant.
+    Warning,
+    /// Something in the plan's file was skipped or assumed.
+    Note,
+}
+
+impl Check {
+    /// Reads the scenario, finds its routes and places the people of its first seed.
+    /// Whatever goes wrong is a finding.
+    pub fn of(path: &Path, overrides: &[Override]) -> Self {
+        let start = Scenario::load(path, overrides)
+            .and_then(|scenario| scenario.start(scenario.seed()).map(drop));
+        let mut findings = Vec::from_iter(start.err().map(|error| Finding {
+            severity: Severity::Fault,
+            message: error.to_string(),
+            place: error.place().map(Into::into),
+        }));
+        let mut check = Self {
+            contents: None,
+            findings: Vec::new(),
+            sketch: Sketch::load(path, overrides),
+        };
+        if let Sketch::Layout(layout) = &check.sketch {
+            let radius = layout
+                .groups
+                .iter()
+                .map(Group::largest_radius)
+                .fold(0.0, f64::max);
+            findings.extend(reach::closing_exits(layout));
+            findings.extend(capped(
+                reach::cut_off_areas(layout, radius),
+                "areas without a way out",
+            ));
+            findings.extend(capped(
+                gaps::too_narrow(&layout.floor, radius),
+                "narrow gaps",
+            ));
+        }
+        let notes = check
+            .floor()
+            .into_iter()
+            .flat_map(|floor| &floor.plan.notes);
+        findings.extend(notes.map(|note| Finding {
+            severity: Severity::Note,
+            message: note.message.clone(),
+            place: note.place.map(Into::into),
+        }));
+        check.contents = check
+            .floor()
+            .map(|floor| Contents::new(floor, check.layout()));
+        Self { findings, ..check }
+    }
+
+    /// The number of findings that are faults.
+    pub fn faults(&self) -> usize {
+        self.findings
+            .iter()
+            .filter(|finding| finding.severity == Severity::Fault)
+            .count()
+    }
+
+    /// The plan's file, if the scenario names one that was read.
+    pub fn plan_file(&self) -> Option<&Path> {
+        self.floor()?.file.as_deref()
+    }
+
+    fn layout(&self) -> Option<&Layout> {
+        match &self.sketch {
+            Sketch::Layout(layout) => Some(layout),
+            _ => None,
+        }
+    }
+
+    fn floor(&self) -> Option<&Floor> {
+        match &self.sketch {
+            Sketch::Layout(layout) => Some(&layout.floor),
+            Sketch::Floor(floor) => Some(floor),
+            Sketch::Lines(_) => None,
+        }
+    }
+}
+
+impl Finding {
+    fn warning(message: String, place: Option<[f64; 2]>) -> Self {
+        Self {
+            severity: Severity::Warning,
+            message,
+            place,
+        }
+    }
+}
+
+impl std::fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let severity = match self.severity {
+            Severity::Fault => "fault",
+            Severity::Warning => "warning",
+            Severity::Note => "note",
+        };
+        write!(formatter, "{severity}: {}", self.message)
+    }
+}
+
+fn capped(mut findings: Vec<Finding>, kind: &str) -> Vec<Finding> {
+    if findings.len() > MOST_OF_A_KIND {
+        let more = findings.split_off(MOST_OF_A_KIND).len();
+        findings.push(Finding::warning(
+            format!("there are {more} more {kind}"),
+            None,
+        ));
+    }
+    findings
+}

@@ -8,7 +8,7 @@ mod outlines;
 mod parameters;
 mod sift;
 
-use geo::MultiPolygon;
+use geo::{LineString, MultiPolygon};
 
 use super::scale::Scale;
 use super::{DrawnExit, DrawnGroup, Note, Plan, PlanOptions, Role};
@@ -22,11 +22,7 @@ use outlines::Outlines;
 /// Reads a plan from the contents of an ASCII DXF file. Exits are named `exit-1`, `exit-2` and
 /// so on, and groups `group-1`, `group-2` and so on.
 pub fn from_dxf(bytes: &[u8], options: &PlanOptions) -> Result<Plan> {
-    let sift::Sifted { drawing, unit_code } = sift::load(bytes)?;
-    let scale = options.units.map_or_else(
-        || Scale::declared(unit_code),
-        |unit| Ok(Scale::chosen(unit)),
-    )?;
+    let (drawing, scale) = load(bytes, options)?;
     let layers = Layers::new(&drawing, &options.layers)?;
     let mut notes = Notes::default();
     for (layer, keyword) in layers.near_misses(&options.layers) {
@@ -98,6 +94,27 @@ pub fn from_dxf(bytes: &[u8], options: &PlanOptions) -> Result<Plan> {
         lines: [obstacles.seams, obstacles.open].concat(),
     })?;
     Ok(plan)
+}
+
+/// Every line on a layer that has a role, as it was drawn.
+pub(super) fn sketch(bytes: &[u8], options: &PlanOptions) -> Result<Vec<LineString>> {
+    let (drawing, scale) = load(bytes, options)?;
+    let layers = Layers::new(&drawing, &options.layers)?;
+    let contents = flatten(&drawing, &layers, scale.metres, &mut Notes::default())?;
+    Ok(contents
+        .strokes
+        .into_iter()
+        .map(|stroke| stroke.path)
+        .collect())
+}
+
+fn load(bytes: &[u8], options: &PlanOptions) -> Result<(dxf::Drawing, Scale)> {
+    let sift::Sifted { drawing, unit_code } = sift::load(bytes)?;
+    let scale = options.units.map_or_else(
+        || Scale::declared(unit_code),
+        |unit| Ok(Scale::chosen(unit)),
+    )?;
+    Ok((drawing, scale))
 }
 
 fn on_layer(layer: &str, error: Error) -> Error {

@@ -1,16 +1,15 @@
-//! Records a crowd that weaves along a corridor, and prints the crossings of its middle as JSON.
+//! Records a crowd that weaves along a corridor, and prints the seconds that writing took.
 //!
 //! ```text
-//! walk OUT.{sqlite,txt,csv} PEOPLE FRAMES
+//! trajectories OUT.{sqlite,txt,csv} PEOPLE FRAMES
 //! ```
 
 use std::error::Error;
 use std::time::Instant;
 
 use evac_files::output::Output;
-use evac_files::trajectory::{Sample, Trajectories, Writer};
-use evac_files::{measure, wkt};
-use serde_json::json;
+use evac_files::trajectory::{Sample, Writer};
+use evac_files::wkt;
 
 const FPS: f64 = 25.0;
 /// The corridor lies at survey coordinates, where rounding does the most harm.
@@ -18,7 +17,6 @@ const ORIGIN: [f64; 2] = [395_000.0, 5_268_000.0];
 const FLOOR: &str =
     "POLYGON ((395000 5268000, 395100 5268000, 395100 5268006, 395000 5268006, 395000 5268000),
     (395040 5268004.5, 395041 5268004.5, 395041 5268005.5, 395040 5268005.5, 395040 5268004.5))";
-const MIDDLE: &str = "LINESTRING (395020 5268000, 395020 5268006)";
 
 /// Everyone brushes the south wall at 1 mm now and then.
 fn sample(id: u32, time: f64) -> Sample {
@@ -37,7 +35,7 @@ fn sample(id: u32, time: f64) -> Sample {
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [path, people, frames] = &arguments[..] else {
-        return Err("usage: walk OUT PEOPLE FRAMES".into());
+        return Err("usage: trajectories OUT PEOPLE FRAMES".into());
     };
     let people: u32 = people.parse()?;
     let crowd = |frame: u32| {
@@ -53,16 +51,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         .zip(&frames)
         .try_for_each(|(frame, samples)| writer.write_frame(frame, samples))?;
     writer.finish()?;
-    let writing_seconds = start.elapsed().as_secs_f64();
-
-    let mut exact = Trajectories::new(FPS)?;
-    (0..)
-        .zip(&frames)
-        .try_for_each(|(frame, samples)| exact.push_frame(frame, samples))?;
-    let crossings = measure::line(&exact, &wkt::parse_line(MIDDLE)?);
-    println!(
-        "{}",
-        json!({ "floor": FLOOR, "line": MIDDLE, "crossings": crossings, "writing_seconds": writing_seconds })
-    );
+    println!("{}", start.elapsed().as_secs_f64());
     Ok(())
 }

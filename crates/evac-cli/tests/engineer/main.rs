@@ -1,0 +1,8 @@
+//! An engineer's commands, run as they would run them.
+
+mod check;
+mod desk;
+mod ensembles;
+mod outputs;
+mod report;
+mod run;

@@ -1,0 +1,187 @@
+//! What a reader of the result needs to be told.
+
+use evac_files::measure::flow;
+
+use super::Ensemble;
+use super::merge::seeds_in_words;
+use crate::{Ending, Remaining, RunResult, Statistics};
+
+/// A learned law that guesses more often than this deserves a warning.
+const TOLERATED_OUT_OF_RANGE: f64 = 0.01;
+/// Per person and run.
+const TOLERATED_WALL_STOPS: f64 = 0.5;
+/// People within this distance of one another, in m, are named together.
+const SAME_PLACE: f64 = 3.0;
+const NAMED_PLACES: usize = 5;
+
+/// The use of an exit or a counting line, over all runs.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Passage {
+    /// The exit's or line's name.
+    pub name: String,
+    /// The mean number of people who passed.
+    pub people: f64,
+    /// In people per second, over the runs in which at least two passed.
+    pub flow: Option<Statistics>,
+    /// When the last one passed, in s, over the runs in which anyone did.
+    pub last: Option<Statistics>,
+}
+
+impl Ensemble {
+    /// The seeds that were run, such as `seeds 1 to 50`.
+    pub fn seeds_in_words(&self) -> String {
+        named_seeds(&self.runs.iter().collect::<Vec<_>>())
+    }
+
+    /// What made the result, such as `the design preset`.
+    pub fn law_in_words(&self) -> String {
+        match &self.model {
+            Some(model) => format!("the {} preset and {model}", self.preset),
+            None => format!("the {} preset", self.preset),
+        }
+    }
+
+    /// Each exit's use, by name.
+    pub fn exits(&self) -> Vec<Passage> {
+        let names = self.runs.iter().take(1).flat_map(|run| run.exits.keys());
+        names
+            .map(|name| self.passage(name, |run| run.times_by_exit.get(name)))
+            .collect()
+    }
+
+    /// Each counting line's use, by name.
+    pub fn lines(&self) -> Vec<Passage> {
+        let names = self.runs.iter().take(1).flat_map(|run| run.lines.keys());
+        names
+            .map(|name| self.passage(name, |run| Some(&run.lines.get(name)?.times)))
+            .collect()
+    }
+
+    /// Sentences on all that limits the result: runs not made or unfinished, who is left where,
+    /// injuries, and signs that the force law was overstrained.
+    pub fn warnings(&self) -> Vec<String> {
+        let total = self.runs.len();
+        let mut warnings = Vec::new();
+        if !self.missing_seeds.is_empty() {
+            warnings.push(format!(
+                "This is only {total} of {} runs. Seeds not run: {}.",
+                total + self.missing_seeds.len(),
+                seeds_in_words(self.missing_seeds.iter().copied())
+            ));
+        }
+        let reasons = [
+            (Ending::Stuck, "people were stuck"),
+            (
+                Ending::TimeLimit,
+                "people were still inside at run.max_time",
+            ),
+        ];
+        for (ending, reason) in reasons {
+            let runs = self.runs_with(|run| run.ending == ending);
+            if let Some(run) = runs.first() {
+                warnings.push(format!(
+                    "In {}, {reason}. Seed {} ended at {:.1} s with {} of {} inside{}.",
+                    self.share(&runs),
+                    run.seed,
+                    run.simulated_time,
+                    run.inside,
+                    run.people,
+                    whereabouts(run)
+                ));
+            }
+        }
+        let hurtful = self.runs_with(|run| run.injured > 0);
+        if let Some(most) = hurtful.iter().map(|run| run.injured).max() {
+            warnings.push(format!(
+                "In {}, pressure injured up to {most} people, who stayed as obstacles and count neither as out nor as inside.",
+                self.share(&hurtful)
+            ));
+        }
+        let highest =
+            |figure: fn(&RunResult) -> f64| self.runs.iter().map(figure).fold(0.0, f64::max);
+        let guessed = highest(|run| run.out_of_range);
+        if guessed > TOLERATED_OUT_OF_RANGE {
+            warnings.push(format!(
+                "Up to {:.1}% of the learned law's calls were outside the range that it was trained on. Train it on a scenario like this one before relying on the result.",
+                100.0 * guessed
+            ));
+        }
+        if highest(|run| run.wall_stops as f64 / run.people as f64) > TOLERATED_WALL_STOPS {
+            warnings.push(format!(
+                "The forces did not keep people out of the walls, and the engine had to stop them up to {} times in a run. Flows and pressures may be wrong; check the law, or shorten run.time_step.",
+                highest(|run| run.wall_stops as f64)
+            ));
+        }
+        warnings
+    }
+
+    fn runs_with(&self, test: impl Fn(&RunResult) -> bool) -> Vec<&RunResult> {
+        self.runs.iter().filter(|run| test(run)).collect()
+    }
+
+    fn share(&self, runs: &[&RunResult]) -> String {
+        match self.runs.len() {
+            1 => "this run".to_owned(),
+            total => format!("{} of {total} runs ({})", runs.len(), named_seeds(runs)),
+        }
+    }
+
+    fn passage(&self, name: &str, times_in: impl Fn(&RunResult) -> Option<&Vec<f64>>) -> Passage {
+        let times: Vec<&Vec<f64>> = self.runs.iter().filter_map(times_in).collect();
+        let over_runs = |figure: fn(&[f64]) -> Option<f64>| {
+            Statistics::of(&Vec::from_iter(
+                times.iter().filter_map(|times| figure(times)),
+            ))
+        };
+        Passage {
+            name: name.to_owned(),
+            people: times.iter().map(|times| times.len()).sum::<usize>() as f64
+                / self.runs.len() as f64,
+            flow: over_runs(flow),
+            last: over_runs(|times| times.last().copied()),
+        }
+    }
+}
+
+fn named_seeds(runs: &[&RunResult]) -> String {
+    match runs {
+        [] => "no seeds".to_owned(),
+        [run] => format!("seed {}", run.seed),
+        _ => format!("seeds {}", seeds_in_words(runs.iter().map(|run| run.seed))),
+    }
+}
+
+/// Such as ``: 12 of `staff` near (3.0, 4.5)``, fullest place first.
+fn whereabouts(run: &RunResult) -> String {
+    let mut places: Vec<(&Remaining, usize)> = Vec::new();
+    for person in &run.remaining {
+        let [x, y] = person.position;
+        let is_beside = |other: &Remaining| {
+            other.group == person.group
+                && (other.position[0] - x).hypot(other.position[1] - y) < SAME_PLACE
+        };
+        match places.iter_mut().find(|(other, _)| is_beside(other)) {
+            Some((_, count)) => *count += 1,
+            None => places.push((person, 1)),
+        }
+    }
+    places.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    places.truncate(NAMED_PLACES);
+    let named = places.iter().map(
+        |(
+            Remaining {
+                group,
+                position: [x, y],
+                ..
+            },
+            count,
+        )| { format!("{count} of `{group}` near ({x:.1}, {y:.1})") },
+    );
+    let named = named.collect::<Vec<_>>().join(", ");
+    match places.iter().map(|(_, count)| count).sum::<usize>() {
+        0 => String::new(),
+        count if count == run.inside => format!(": {named}"),
+        _ => format!(", among them {named}"),
+    }
+}

@@ -1,0 +1,98 @@
+//! What was understood, in figures.
+
+use evac_files::wkt::area_to_text;
+use evac_scenario::{Floor, Layout};
+use geo::{Area, BooleanOps, BoundingRect, Centroid, MultiPolygon};
+use serde::Serialize;
+
+/// What a scenario holds. Lengths are in m.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Contents {
+    /// Where people can stand, as WKT.
+    pub walkable: String,
+    /// Its size, in m².
+    pub area: f64,
+    /// Its south-west and north-east corners.
+    pub bounds: [[f64; 2]; 2],
+    /// The number of holes in it.
+    pub obstacles: usize,
+    /// The number of walls without thickness.
+    pub thin_walls: usize,
+    /// None if a fault kept them from being read, as with the groups.
+    pub exits: Vec<ExitContents>,
+    /// Who starts where.
+    pub groups: Vec<GroupContents>,
+}
+
+/// An exit.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ExitContents {
+    /// What `exit` and `--set` call it.
+    pub name: String,
+    /// The middle of its area.
+    pub centre: [f64; 2],
+    /// In s: 0 if it is closed, none if it stays open.
+    pub closes_at: Option<f64>,
+}
+
+/// A group.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct GroupContents {
+    /// As results name it.
+    pub name: String,
+    /// The number of people.
+    pub count: usize,
+    /// Of the broadest body.
+    pub radius: f64,
+    /// People per m² of the floor in its area; none for given positions or a source.
+    pub density: Option<f64>,
+}
+
+impl Contents {
+    pub(super) fn new(floor: &Floor, layout: Option<&Layout>) -> Self {
+        let walkable = &floor.plan.walkable;
+        let bounds = walkable.bounding_rect();
+        let exits = layout
+            .iter()
+            .flat_map(|layout| &layout.exits)
+            .map(|exit| ExitContents {
+                name: exit.name.clone(),
+                centre: centre(&exit.area),
+                closes_at: Some(exit.closes_at).filter(|time| time.is_finite()),
+            });
+        let size = |area: Option<&MultiPolygon>| {
+            area.map_or_else(
+                || walkable.unsigned_area(),
+                |area| area.intersection(walkable).unsigned_area(),
+            )
+        };
+        let groups = layout
+            .iter()
+            .flat_map(|layout| &layout.groups)
+            .map(|group| GroupContents {
+                name: group.name.clone(),
+                count: group.count,
+                radius: group.largest_radius(),
+                density: (group.positions.is_empty() && group.rate.is_none())
+                    .then(|| group.count as f64 / size(group.area.as_ref())),
+            });
+        Self {
+            walkable: area_to_text(walkable),
+            area: walkable.unsigned_area(),
+            bounds: bounds.map_or_else(Default::default, |bounds| {
+                [bounds.min().into(), bounds.max().into()]
+            }),
+            obstacles: walkable.iter().map(|part| part.interiors().len()).sum(),
+            thin_walls: floor.plan.thin_walls.len(),
+            exits: exits.collect(),
+            groups: groups.collect(),
+        }
+    }
+}
+
+pub(super) fn centre(area: &MultiPolygon) -> [f64; 2] {
+    area.centroid().map_or([0.0; 2], Into::into)
+}

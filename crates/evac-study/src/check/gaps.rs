@@ -1,0 +1,89 @@
+//! Openings that look like a way through, but are narrower than a body.
+
+use evac_scenario::Floor;
+use geo::orient::{Direction, Orient};
+use geo::{Line, LinesIter, Point};
+use rstar::RTree;
+use sfm_core::DVec2;
+
+use super::Finding;
+
+/// A narrower crack, in m, is nobody's idea of a door.
+const NARROWEST: f64 = 0.02;
+/// How far, in m, a gap may lead before there must be room for a body.
+const LONGEST: f64 = 5.0;
+/// Gaps this close together, in m, are one.
+const SAME_GAP: f64 = 1.0;
+
+struct Gap {
+    middle: DVec2,
+    width: f64,
+}
+
+/// The gaps between walls that have room for a body of this radius on both sides, widest first.
+pub(super) fn too_narrow(floor: &Floor, radius: f64) -> Vec<Finding> {
+    // With this winding the floor lies to the left of every edge.
+    let walls: RTree<Line> = RTree::bulk_load(
+        floor
+            .walkable
+            .orient(Direction::Default)
+            .lines_iter()
+            .collect(),
+    );
+    let mut gaps = Vec::new();
+    for corner in floor.walkable.lines_iter().map(|edge| edge.start) {
+        let near = walls.locate_within_distance(Point(corner), 4.0 * radius * radius);
+        gaps.extend(near.filter_map(|wall| gap(floor, corner.x_y().into(), wall, radius)));
+    }
+    gaps.sort_by(|one, other| one.width.total_cmp(&other.width));
+    let (mut taken, mut findings) = (RTree::new(), Vec::new());
+    for Gap { middle, width } in gaps {
+        let [x, y] = middle.to_array();
+        if taken
+            .locate_within_distance([x, y], SAME_GAP * SAME_GAP)
+            .next()
+            .is_none()
+        {
+            taken.insert([x, y]);
+            let message = format!(
+                "the gap at ({x:.2}, {y:.2}) is {width:.2} m wide, so a body of {:.2} m treats it as a wall",
+                2.0 * radius
+            );
+            findings.push(Finding::warning(message, Some([x, y])));
+        }
+    }
+    findings.reverse();
+    findings
+}
+
+fn gap(floor: &Floor, corner: DVec2, wall: &Line, radius: f64) -> Option<Gap> {
+    let (start, along) = (
+        DVec2::from(wall.start.x_y()),
+        DVec2::from(wall.delta().x_y()),
+    );
+    let opposite =
+        start + along * ((corner - start).dot(along) / along.length_squared()).clamp(0.0, 1.0);
+    let (middle, width) = (corner.midpoint(opposite), corner.distance(opposite));
+    let way = (corner - opposite).try_normalize()?.perp();
+    let is_gap = (NARROWEST..=2.0 * radius).contains(&width)
+        && along.perp_dot(corner - start) > 0.0
+        && clearance(floor, middle) > 0.499 * width
+        && [way, -way]
+            .into_iter()
+            .all(|way| leads_to_room(floor, middle, way * width / 4.0, radius));
+    is_gap.then_some(Gap { middle, width })
+}
+
+/// Whether steps in a straight line come to a place that holds a body before they near a wall.
+fn leads_to_room(floor: &Floor, from: DVec2, step: DVec2, radius: f64) -> bool {
+    (1..=(LONGEST / step.length()) as u32)
+        .map(|count| clearance(floor, from + step * f64::from(count)))
+        .take_while(|&clearance| clearance > step.length())
+        .any(|clearance| clearance > radius)
+}
+
+fn clearance(floor: &Floor, point: DVec2) -> f64 {
+    floor
+        .nearest_wall(point)
+        .map_or(0.0, |wall| wall.distance(point))
+}

@@ -1,0 +1,108 @@
+//! The exit curve, the spread of evacuation times, and the flow at each exit.
+
+use evac_draw::Chart;
+use evac_scenario::{Ensemble, RunResult, Statistics};
+
+const SIZE: (u32, u32) = (520, 350);
+/// Points along a curve.
+const POINTS: u32 = 240;
+/// More curves than this repeat colours.
+const MOST_EXITS: usize = 8;
+
+/// People out against time: the mean, in a band from the 5th to the 95th percentile of the runs.
+pub(super) fn exit_curve(ensembles: &[(&str, &Ensemble)]) -> String {
+    let chart = chart("People out", "time (s)", "people").x_range(0.0..f64::INFINITY);
+    let with_curve = |chart: Chart, &(name, ensemble): &(&str, &Ensemble)| {
+        let (mut means, mut band) = (Vec::new(), Vec::new());
+        for time in moments(ensemble) {
+            let mut out = Vec::from_iter(
+                ensemble
+                    .runs
+                    .iter()
+                    .map(|run| passed(&run.exit_times, time)),
+            );
+            out.sort_by(f64::total_cmp);
+            let [low, high] =
+                [0.05, 0.95].map(|share| Statistics::quantile(&out, share).unwrap_or(f64::NAN));
+            means.push((time, out.iter().sum::<f64>() / out.len() as f64));
+            band.push((time, low, high));
+        }
+        chart.band(name, band).line(name, means)
+    };
+    ensembles.iter().fold(chart, with_curve).to_svg()
+}
+
+/// The share of the runs that have finished, against time. Unfinished runs keep it below 100%.
+pub(super) fn spread(ensembles: &[(&str, &Ensemble)]) -> String {
+    let chart = chart("Runs with everyone out", "time (s)", "% of runs").y_range(0.0..100.0);
+    let with_steps = |chart: Chart, &(name, ensemble): &(&str, &Ensemble)| {
+        let mut times = Vec::from_iter(ensemble.runs.iter().filter_map(|run| run.evacuation_time));
+        times.sort_by(f64::total_cmp);
+        let percent = |count: usize| 100.0 * count as f64 / ensemble.runs.len() as f64;
+        let steps = times
+            .iter()
+            .enumerate()
+            .flat_map(|(count, &time)| [(time, percent(count)), (time, percent(count + 1))]);
+        chart.line(name, steps)
+    };
+    ensembles.iter().fold(chart, with_steps).to_svg()
+}
+
+/// The mean flow against time at the busiest exits, smoothed over a tenth of the time or 2 s.
+pub(super) fn exit_flows(ensemble: &Ensemble, longest: f64) -> String {
+    let mut exits = ensemble.exits();
+    if exits.len() > MOST_EXITS {
+        exits.sort_by(|one, other| other.people.total_cmp(&one.people));
+        exits.truncate(MOST_EXITS);
+    }
+    let window = (longest / 10.0).clamp(2.0, 60.0).round();
+    let chart = chart(
+        &format!("Flow at each exit, over {window} s"),
+        "time (s)",
+        "people per second",
+    )
+    .x_range(0.0..longest);
+    let with_flow = |chart: Chart, name: &String| {
+        let flow = |time: f64| {
+            let (from, to) = ((time - window / 2.0).max(0.0), time + window / 2.0);
+            let times = ensemble
+                .runs
+                .iter()
+                .filter_map(|run| run.times_by_exit.get(name));
+            let count: f64 = times
+                .map(|times| passed(times, to) - passed(times, from))
+                .sum();
+            (time, count / (to - from) / ensemble.runs.len() as f64)
+        };
+        chart.line(name, moments(ensemble).map(flow))
+    };
+    exits
+        .iter()
+        .map(|exit| &exit.name)
+        .fold(chart, with_flow)
+        .to_svg()
+}
+
+/// When the last run ended, in s.
+pub(super) fn duration(ensemble: &Ensemble) -> f64 {
+    ensemble
+        .runs
+        .iter()
+        .map(|run: &RunResult| run.simulated_time)
+        .fold(0.0, f64::max)
+}
+
+fn chart(title: &str, x_label: &str, y_label: &str) -> Chart {
+    Chart::new(title, x_label, y_label)
+        .size(SIZE.0, SIZE.1)
+        .y_range(0.0..f64::INFINITY)
+}
+
+fn moments(ensemble: &Ensemble) -> impl Iterator<Item = f64> {
+    let end = duration(ensemble);
+    (0..=POINTS).map(move |point| end * (f64::from(point) / f64::from(POINTS)))
+}
+
+fn passed(times: &[f64], until: f64) -> f64 {
+    times.partition_point(|&time| time <= until) as f64
+}

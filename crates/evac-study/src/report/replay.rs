@@ -1,0 +1,222 @@
+//! One run's tracks, thinned and packed for the page's player.
+
+use std::io::{self, Write};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use evac_scenario::{Layout, Run};
+use flate2::{Compression, write::ZlibEncoder};
+use geo::{BoundingRect, LineString, MultiPolygon};
+use serde_json::{Value, json};
+use sfm_core::DVec2;
+
+/// Positions in one report. Each takes two to three bytes of it.
+pub(super) const MOST_POSITIONS: usize = 5_000_000;
+/// Of a larger crowd, an even sample is shown.
+const MOST_PEOPLE: usize = 50_000;
+/// Seconds between frames, until there are too many.
+const FINEST_INTERVAL: f64 = 0.2;
+/// Positions are whole numbers of this length, in m.
+const STEP: f64 = 0.01;
+
+#[derive(Clone)]
+pub(super) struct Replay {
+    origin: DVec2,
+    /// One person in so many is shown.
+    pub sampling: usize,
+    pub interval: f64,
+    frames: usize,
+    positions: usize,
+    departures_seen: usize,
+    time: f64,
+    tracks: Vec<Track>,
+}
+
+#[derive(Clone, Default)]
+struct Track {
+    first_frame: usize,
+    radius: f64,
+    left_at: Option<f64>,
+    /// East, north and the root of the pressure, which keeps small pressures apart in few bits.
+    points: Vec<[i32; 3]>,
+}
+
+impl Replay {
+    pub fn new(layout: &Layout) -> Self {
+        let people: usize = layout.groups.iter().map(|group| group.count).sum();
+        let sampling = people.div_ceil(MOST_PEOPLE).max(1);
+        let bounds = layout.floor.walkable.bounding_rect();
+        Self {
+            origin: bounds.map_or(DVec2::ZERO, |bounds| bounds.min().x_y().into()),
+            sampling,
+            interval: FINEST_INTERVAL,
+            frames: 0,
+            positions: 0,
+            departures_seen: 0,
+            time: 0.0,
+            tracks: vec![Track::default(); people.div_ceil(sampling)],
+        }
+    }
+
+    /// Notes who has left, and takes a frame if it is time to.
+    pub fn watch(&mut self, run: &Run) {
+        self.time = run.time();
+        for departure in &run.departures()[self.departures_seen..] {
+            if let Some(track) = self.track(departure.id) {
+                track.left_at = Some(departure.time);
+            }
+        }
+        self.departures_seen = run.departures().len();
+        if self.time + run.time_step() / 2.0 < self.frames as f64 * self.interval {
+            return;
+        }
+        let (frame, origin) = (self.frames, self.origin);
+        for (person, _) in run.people() {
+            let Some(track) = self.track(person.id) else {
+                continue;
+            };
+            if track.points.is_empty() {
+                (track.first_frame, track.radius) = (frame, person.radius);
+            }
+            let [east, north] = ((person.position - origin) / STEP)
+                .round()
+                .as_ivec2()
+                .to_array();
+            track
+                .points
+                .push([east, north, (person.pressure.sqrt() / 2.0).round() as i32]);
+            self.positions += 1;
+        }
+        self.frames += 1;
+        self.thin_to(MOST_POSITIONS);
+    }
+
+    /// Drops every other frame until so few positions are left.
+    pub fn thin_to(&mut self, most: usize) {
+        while self.positions > most && self.frames > 1 {
+            for track in &mut self.tracks {
+                let kept = track.points.iter().skip(track.first_frame % 2).step_by(2);
+                track.points = kept.copied().collect();
+                track.first_frame = track.first_frame.div_ceil(2);
+            }
+            self.positions = self.tracks.iter().map(|track| track.points.len()).sum();
+            self.frames = self.frames.div_ceil(2);
+            self.interval *= 2.0;
+        }
+    }
+
+    /// What assets/tracks.js reads. Coordinates count from the floor's south-west corner.
+    pub fn to_json(&self, layout: &Layout) -> io::Result<Value> {
+        let line = |line: &LineString| -> Vec<f64> {
+            let corners = line
+                .coords()
+                .flat_map(|corner| (DVec2::from(corner.x_y()) - self.origin).to_array());
+            corners
+                .map(|value| (value * 1000.0).round() / 1000.0)
+                .collect()
+        };
+        let rings = |area: &MultiPolygon| -> Vec<Vec<f64>> {
+            let all = area
+                .iter()
+                .flat_map(|polygon| std::iter::once(polygon.exterior()).chain(polygon.interiors()));
+            all.map(line).collect()
+        };
+        let exits = layout.exits.iter().map(|exit| {
+            json!({ "name": exit.name, "rings": rings(&exit.area), "closesAt": exit.closes_at.min(f64::MAX) })
+        });
+        Ok(json!({
+            "floor": rings(&layout.floor.walkable),
+            "exits": Vec::from_iter(exits),
+            "period": layout.floor.period().length.to_array(),
+            "duration": self.time,
+            "interval": self.interval,
+            "step": STEP,
+            "sampling": self.sampling,
+            "people": self.tracks.len(),
+            "positions": self.positions,
+            "tracks": BASE64_STANDARD.encode(self.packed()?),
+        }))
+    }
+
+    /// Each track's header, and then each of its quantities as differences, which deflate well.
+    fn packed(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        for track in &self.tracks {
+            let left_at = track
+                .left_at
+                .map_or(-1, |time| (time * 100.0).round() as i32);
+            let millimetres = (track.radius * 1000.0).round() as i32;
+            for number in [
+                track.first_frame as i32,
+                track.points.len() as i32,
+                millimetres,
+                left_at,
+            ] {
+                push_varint(&mut bytes, number);
+            }
+        }
+        for quantity in 0..3 {
+            for track in &self.tracks {
+                let mut before = 0;
+                for point in &track.points {
+                    push_varint(
+                        &mut bytes,
+                        point[quantity] - std::mem::replace(&mut before, point[quantity]),
+                    );
+                }
+            }
+        }
+        let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(4));
+        encoder.write_all(&bytes)?;
+        encoder.finish()
+    }
+
+    fn track(&mut self, id: u32) -> Option<&mut Track> {
+        let (id, sampling) = (id as usize, self.sampling);
+        self.tracks
+            .get_mut(id / sampling)
+            .filter(|_| id % sampling == 0)
+    }
+}
+
+/// Seven bits a byte, with the sign in the lowest bit.
+fn push_varint(bytes: &mut Vec<u8>, number: i32) {
+    let mut rest = ((number << 1) ^ (number >> 31)) as u32;
+    while rest >= 0x80 {
+        bytes.push(rest as u8 | 0x80);
+        rest >>= 7;
+    }
+    bytes.push(rest as u8);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thinning_keeps_each_position_at_its_time() {
+        let track = |first_frame: usize| Track {
+            first_frame,
+            points: (first_frame..9).map(|frame| [frame as i32; 3]).collect(),
+            ..Track::default()
+        };
+        let mut replay = Replay {
+            origin: DVec2::ZERO,
+            sampling: 1,
+            interval: 1.0,
+            frames: 9,
+            positions: 15,
+            departures_seen: 0,
+            time: 8.0,
+            tracks: vec![track(0), track(3)],
+        };
+        replay.thin_to(6);
+        assert_eq!(
+            (replay.interval, replay.frames, replay.positions),
+            (4.0, 3, 5)
+        );
+        assert_eq!(
+            (replay.tracks[1].first_frame, &replay.tracks[1].points[..]),
+            (1, &[[4; 3], [8; 3]][..])
+        );
+    }
+}

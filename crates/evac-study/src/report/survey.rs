@@ -1,0 +1,134 @@
+//! Density, congestion and pressure by place: of one run, and summed over runs.
+
+use evac_scenario::Run;
+
+use super::grid::Grid;
+
+/// Seconds between two looks at the crowd.
+pub(super) const INTERVAL: f64 = 0.5;
+/// A place is congested if it holds more than this many people per m² ...
+pub(super) const CONGESTED_DENSITY: f32 = 4.0;
+/// ... for more than this share of the run.
+pub(super) const CONGESTED_SHARE: f64 = 0.1;
+/// Sums over runs are whole numbers of such parts, so that their order changes nothing.
+const PARTS: f64 = 1000.0;
+
+/// One run, by cell.
+pub(super) struct Survey {
+    looks: u32,
+    weights: Vec<f32>,
+    touched: Vec<usize>,
+    /// Whether a centre was ever here. Density spreads through thin walls, and people do not.
+    visited: Vec<bool>,
+    peak_density: Vec<f32>,
+    crowded_looks: Vec<u32>,
+    peak_pressure: Vec<f32>,
+}
+
+impl Survey {
+    pub fn new(grid: &Grid) -> Self {
+        Self {
+            looks: 0,
+            weights: grid.zeros(),
+            touched: Vec::new(),
+            visited: grid.zeros(),
+            peak_density: grid.zeros(),
+            crowded_looks: grid.zeros(),
+            peak_pressure: grid.zeros(),
+        }
+    }
+
+    /// Looks at the crowd if it is time to.
+    pub fn watch(&mut self, grid: &Grid, run: &Run) {
+        if run.time() + run.time_step() / 2.0 < f64::from(self.looks) * INTERVAL {
+            return;
+        }
+        self.looks += 1;
+        for (person, _) in run.people() {
+            let own = grid.index(person.position);
+            self.visited[own] = true;
+            self.peak_pressure[own] = self.peak_pressure[own].max(person.pressure as f32);
+            grid.spread(person.position, |index, weight| {
+                if self.weights[index] == 0.0 {
+                    self.touched.push(index);
+                }
+                self.weights[index] += weight;
+            });
+        }
+        for index in self.touched.drain(..) {
+            let density = grid.density(index, std::mem::take(&mut self.weights[index]));
+            self.peak_density[index] = self.peak_density[index].max(density);
+            self.crowded_looks[index] += u32::from(density > CONGESTED_DENSITY);
+        }
+    }
+}
+
+/// All runs, by cell.
+pub(super) struct Totals {
+    runs: u32,
+    visited: Vec<bool>,
+    density_parts: Vec<u64>,
+    congested_runs: Vec<u32>,
+    peak_pressure: Vec<f32>,
+    pub runs_with_congestion: u32,
+}
+
+impl Totals {
+    pub fn new(grid: &Grid) -> Self {
+        Self {
+            runs: 0,
+            visited: grid.zeros(),
+            density_parts: grid.zeros(),
+            congested_runs: grid.zeros(),
+            peak_pressure: grid.zeros(),
+            runs_with_congestion: 0,
+        }
+    }
+
+    pub fn add(&mut self, survey: &Survey) {
+        let mut is_congested = false;
+        for (index, &density) in survey
+            .peak_density
+            .iter()
+            .enumerate()
+            .filter(|(_, density)| **density > 0.0)
+        {
+            self.visited[index] |= survey.visited[index];
+            self.density_parts[index] += (f64::from(density) * PARTS).round() as u64;
+            self.peak_pressure[index] = self.peak_pressure[index].max(survey.peak_pressure[index]);
+            if survey.visited[index]
+                && f64::from(survey.crowded_looks[index])
+                    > CONGESTED_SHARE * f64::from(survey.looks)
+            {
+                self.congested_runs[index] += 1;
+                is_congested = true;
+            }
+        }
+        self.runs += 1;
+        self.runs_with_congestion += u32::from(is_congested);
+    }
+
+    pub fn cells(&self) -> std::ops::Range<usize> {
+        0..self.visited.len()
+    }
+
+    /// The mean over the runs of each run's highest density, per m².
+    pub fn density(&self, index: usize) -> f64 {
+        let sum = if self.visited[index] {
+            self.density_parts[index]
+        } else {
+            0
+        };
+        sum as f64 / PARTS / f64::from(self.runs)
+    }
+
+    /// The share of the runs in which the cell was congested.
+    pub fn congestion(&self, index: usize) -> f64 {
+        f64::from(self.congested_runs[index]) / f64::from(self.runs)
+    }
+
+    /// The highest in any run, in N/m.
+    pub fn pressure(&self, index: usize) -> f64 {
+        self.peak_pressure[index].into()
+    }
+}
