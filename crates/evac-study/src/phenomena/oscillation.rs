@@ -1,0 +1,83 @@
+//! Counterflow takes a narrow door in turns.
+
+use std::collections::HashSet;
+
+use evac_draw::Chart;
+use evac_scenario::Run;
+
+use super::trial::{Trial, advance, sign};
+use super::{Outcome, Phenomenon, Reading};
+
+pub(super) const PHENOMENON: Phenomenon = Phenomenon {
+    name: "oscillation",
+    criterion: "streaks in one direction at least 1.5 times as long as chance, and 4 or more turns",
+    control: "no wall between the rooms",
+    control_change: ("floor.obstacles", "[]"),
+    text: include_str!("../../phenomena/oscillation.toml"),
+    measure,
+    draw,
+};
+
+/// Where the wall stands, in m.
+const DOOR_X: f64 = 10.0;
+/// Someone this far beyond it, in m, is through, and not just jostled over the threshold.
+const THROUGH: f64 = 0.5;
+
+fn measure(trial: &Trial) -> Outcome<Reading> {
+    let [streak, chance, turns] = trial.means(|run| {
+        let passages = passages(run)?;
+        let all = passages.len() as f64;
+        let eastward = passages.iter().filter(|&&(_, group)| group == 0).count() as f64;
+        let turns = passages
+            .windows(2)
+            .filter(|pair| pair[0].1 != pair[1].1)
+            .count() as f64;
+        // The expectation for a random order, as in the runs test of Wald and Wolfowitz.
+        let turns_by_chance = 2.0 * eastward * (all - eastward) / all;
+        Ok([all / (turns + 1.0), all / (turns_by_chance + 1.0), turns])
+    })?;
+    Ok(Reading {
+        // One crowd that waits for the whole of the other makes long streaks but no oscillation.
+        present: streak >= 1.5 * chance && turns >= 4.0,
+        measured: format!("streaks of {streak:.1} people, {chance:.1} by chance; {turns:.0} turns"),
+        figures: [
+            ("streak", streak),
+            ("chance_streak", chance),
+            ("turns", turns),
+        ]
+        .into(),
+    })
+}
+
+/// The time and the group of each passage through the door, in order.
+fn passages(mut run: Run<'_>) -> Outcome<Vec<(f64, usize)>> {
+    let (mut passages, mut passed) = (Vec::new(), HashSet::new());
+    while advance(&mut run, 0.02)? {
+        for (person, group) in run.people() {
+            if (person.position.x - DOOR_X) * sign(group) > THROUGH && passed.insert(person.id) {
+                passages.push((run.time(), group));
+            }
+        }
+    }
+    Ok(passages)
+}
+
+fn draw(trial: &Trial) -> Outcome<String> {
+    let passages = passages(trial.first_run()?)?;
+    let mut chart = Chart::new(
+        "Oscillation: one side waits while the other passes",
+        "time (s)",
+        "people through the door",
+    );
+    for (index, group) in trial.scenario.layout().groups.iter().enumerate() {
+        let own = passages
+            .iter()
+            .filter(|passage| passage.1 == index)
+            .zip(0..);
+        let steps = own.flat_map(|(&(time, _), before)| {
+            [(time, f64::from(before)), (time, f64::from(before + 1))]
+        });
+        chart = chart.line(&group.name, std::iter::once((0.0, 0.0)).chain(steps));
+    }
+    Ok(chart.to_svg())
+}
