@@ -1,5 +1,6 @@
 """Uses a report in Chromium as a reader would. Screenshots and the GIF go to out/report/."""
 
+import base64
 import io
 import json
 import shlex
@@ -52,6 +53,10 @@ def use_player(page):
 
 
 def export_gif(page):
+    page.evaluate("""() => {
+        const canvas = CanvasRenderingContext2D.prototype, read = canvas.getImageData;
+        canvas.getImageData = function (...area) { window.exported = this.canvas; return read.apply(this, area); };
+    }""")
     with page.expect_download(timeout=120_000) as download:
         page.click("#gif")
     download.value.save_as(OUT / "replay.gif")
@@ -61,12 +66,9 @@ def export_gif(page):
         # Without the clock, so that only people can make a difference.
         frames.append(gif.convert("RGB").crop((0, 30, gif.width // 2, gif.height)))
     assert len(frames) > 50 and ImageChops.difference(frames[0], frames[len(frames) // 2]).getbbox()
-    scrub(page, 1e6)
-    replay(page)
-    shown = Image.open(io.BytesIO(page.locator("canvas").first.screenshot())).convert("RGB")
-    shown = shown.resize((gif.width // 2, gif.height)).crop((0, 30, gif.width // 2, gif.height))
-    assert max(ImageStat.Stat(ImageChops.difference(shown, frames[-1])).mean) < 6
-    scrub(page, 35)
+    drawn = base64.b64decode(page.evaluate("window.exported.toDataURL()").split(",")[1])
+    error = ImageChops.difference(Image.open(io.BytesIO(drawn)).convert("RGB"), gif.convert("RGB"))
+    assert max(ImageStat.Stat(error).mean) < 1, "the last frame is not what was drawn"
 
 
 def repeat_from_downloads(page, expected):
@@ -76,7 +78,7 @@ def repeat_from_downloads(page, expected):
             with page.expect_download() as download:
                 link.click()
             download.value.save_as(Path(folder) / download.value.suggested_filename)
-        command = shlex.split(inputs.locator(".command").inner_text())
+        command = shlex.split(inputs.locator(".command").inner_text().replace("\\\n", ""))
         assert evac(*command[1:], cwd=folder) == expected
 
 
@@ -95,7 +97,7 @@ with sync_playwright() as playwright:
         page.goto((OUT / "office.html").as_uri())
         assert page.locator(".card h3").last.inner_text() == NAME and page.locator("script").count() == 2
         for headline, scenario in zip(page.locator(".headline").all(), result["scenarios"], strict=True):
-            assert headline.inner_text().startswith(f"{scenario['evacuation_time']['mean']:.1f} s")
+            assert headline.inner_text().split()[0] == f"{scenario['evacuation_time']['mean']:.1f}"
         use_player(page)
         if screen == "laptop":
             export_gif(page)

@@ -83,8 +83,8 @@ fn describe(contents: &Contents) -> String {
             .density
             .map_or(String::new(), |density| format!(", {density:.2} per m²"));
         let people = format!(
-            "{} people up to {:.2} m wide{density}",
-            group.count,
+            "{} up to {:.2} m wide{density}",
+            console::people(group.count),
             2.0 * group.radius
         );
         rows.push(vec!["group".to_owned(), group.name.clone(), people]);

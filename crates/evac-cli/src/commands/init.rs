@@ -71,7 +71,7 @@ impl Args {
             Ok(plan) => plan,
             Err(error) if plan::sketch(path, &options).is_ok() => {
                 console::note(format_args!(
-                    "warning: {error}\nOnce that is put right, run init again to list the exits and groups."
+                    "warning: {error}\nThe scenario lists no exits or groups. Once the plan is mended, or with --units, init lists them."
                 ));
                 return Ok(template::for_faulty_plan(file, self.units));
             }
@@ -90,7 +90,11 @@ impl Args {
     fn path_from_scenario(&self, plan: &Path) -> std::io::Result<PathBuf> {
         let folder_of = |path: &Path| std::path::absolute(path)?.with_file_name("").canonicalize();
         let folder = folder_of(self.output.as_deref().unwrap_or(Path::new("scenario.toml")))?;
-        let plan = folder_of(plan)?.join(plan.file_name().unwrap_or_default());
-        Ok(pathdiff::diff_paths(&plan, folder).unwrap_or(plan))
+        let found = folder_of(plan)?.join(plan.file_name().unwrap_or_default());
+        // An absolute path stays, unless the plan lies with the scenario and can move with it.
+        let is_near = plan.is_relative() || found.starts_with(&folder);
+        Ok(pathdiff::diff_paths(&found, folder)
+            .filter(|_| is_near)
+            .unwrap_or(found))
     }
 }

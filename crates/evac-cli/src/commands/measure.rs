@@ -79,8 +79,8 @@ impl Args {
                 .frames()
                 .map_or((0, 0), RangeInclusive::into_inner);
             let head = format!(
-                "{} people in frames {first} to {last}, at {} frames a second",
-                measures.people,
+                "{} in frames {first} to {last}, at {} frames a second",
+                console::people(measures.people),
                 recording.fps()
             );
             console::print(format!("{head}\n{}", table(&measures)).trim_end())?;

@@ -70,6 +70,10 @@ impl Args {
             scenarios.len() == 1 || (self.shard.is_none() && self.resume.is_none()),
             "--shard and --resume take one scenario; run each on its own"
         );
+        ensure!(
+            self.shard.is_none() || self.json || self.outputs.saves_result(),
+            "--shard needs -o or --json, which `evac merge` reads"
+        );
         let inputs = scenarios
             .iter()
             .flat_map(|scenario| self.model.inputs(scenario));

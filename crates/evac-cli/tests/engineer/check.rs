@@ -44,6 +44,17 @@ fn a_narrow_gap_is_found_once_in_a_thin_or_thick_wall_but_not_in_a_niche() {
 }
 
 #[test]
+fn a_narrow_gap_is_followed_round_a_bend() {
+    let walls = "MULTILINESTRING ((4 0, 4 1, 4.3 1, 4.3 0), (4 4, 4 1.3, 4.6 1.3, 4.6 0.7))";
+    let found = findings(
+        &Desk::new(),
+        0,
+        &format!("--set 'floor.obstacles=[\"{walls}\"]'"),
+    );
+    assert_has(&json!(found).to_string(), &["is 0.30 m wide"]);
+}
+
+#[test]
 fn a_sealed_room_is_a_warning_when_empty_and_a_fault_when_not() {
     let (desk, wall) = (
         Desk::new(),

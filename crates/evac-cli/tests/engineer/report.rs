@@ -15,7 +15,7 @@ fn a_report_changes_no_result_and_is_the_same_on_any_threads() {
     assert!(desk.read("a.html") == desk.read("b.html"));
     assert_has(
         &desk.read("a.html"),
-        &["evac run room.toml --seed 1 --runs 6", "<td>None</td>"],
+        &["evac run room.toml", "--seed 1 --runs 6", "<td>None</td>"],
     );
 }
 

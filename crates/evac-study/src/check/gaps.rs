@@ -10,8 +10,8 @@ use super::Finding;
 
 /// A narrower crack, in m, is nobody's idea of a door.
 const NARROWEST: f64 = 0.02;
-/// How far, in m, a gap may lead before there must be room for a body.
-const LONGEST: f64 = 5.0;
+/// How far a gap may lead before there must be room for a body, in quarters of its width.
+const MOST_STEPS: usize = 400;
 /// Gaps this close together, in m, are one.
 const SAME_GAP: f64 = 1.0;
 
@@ -74,12 +74,19 @@ fn gap(floor: &Floor, corner: DVec2, wall: &Line, radius: f64) -> Option<Gap> {
     is_gap.then_some(Gap { middle, width })
 }
 
-/// Whether steps in a straight line come to a place that holds a body before they near a wall.
+/// Whether steps along the middle of the gap, round bends but never back, come to room for a body.
 fn leads_to_room(floor: &Floor, from: DVec2, step: DVec2, radius: f64) -> bool {
-    (1..=(LONGEST / step.length()) as u32)
-        .map(|count| clearance(floor, from + step * f64::from(count)))
-        .take_while(|&clearance| clearance > step.length())
-        .any(|clearance| clearance > radius)
+    let moves = [0.0, 0.7, -0.7, 1.4, -1.4].map(|angle| DVec2::from_angle(angle).rotate(step));
+    let onward = |&(point, _): &(DVec2, f64)| {
+        let places = moves.map(|step| (point + step, clearance(floor, point + step)));
+        places
+            .into_iter()
+            .max_by(|one, other| one.1.total_cmp(&other.1))
+    };
+    std::iter::successors(Some((from, clearance(floor, from))), onward)
+        .take(MOST_STEPS)
+        .take_while(|&(_, clearance)| clearance > step.length())
+        .any(|(_, clearance)| clearance > radius)
 }
 
 fn clearance(floor: &Floor, point: DVec2) -> f64 {

@@ -88,9 +88,10 @@ impl Check {
                 .iter()
                 .map(Group::largest_radius)
                 .fold(0.0, f64::max);
+            let known = findings.first().and_then(|fault| fault.place);
             findings.extend(reach::closing_exits(layout));
             findings.extend(capped(
-                reach::cut_off_areas(layout, radius),
+                reach::cut_off_areas(layout, radius, known),
                 "areas without a way out",
             ));
             findings.extend(capped(

@@ -10,7 +10,7 @@ impl Check {
     /// What was understood, with a numbered mark at each finding, as an `<svg>` element.
     pub fn to_svg(&self) -> String {
         let mut picture = match &self.sketch {
-            Sketch::Layout(layout) => with_people(floor_picture(layout), layout),
+            Sketch::Layout(layout) => with_contents(floor_picture(layout), layout),
             Sketch::Floor(floor) => {
                 let exits = floor
                     .plan
@@ -41,7 +41,7 @@ impl Check {
     }
 }
 
-/// The floor with its exits and counting lines.
+/// The floor with its exits.
 pub(crate) fn floor_picture(layout: &Layout) -> FloorPicture {
     let mut picture = bare(&layout.floor);
     for exit in &layout.exits {
@@ -55,16 +55,17 @@ pub(crate) fn floor_picture(layout: &Layout) -> FloorPicture {
             ),
         };
     }
-    layout.lines.iter().fold(picture, |picture, line| {
-        picture.line(&line.name, &line.line, Colour::BLUE)
-    })
+    picture
 }
 
 fn bare(floor: &Floor) -> FloorPicture {
     FloorPicture::new(&floor.plan.walkable).thin_walls(&floor.plan.thin_walls)
 }
 
-fn with_people(mut picture: FloorPicture, layout: &Layout) -> FloorPicture {
+fn with_contents(mut picture: FloorPicture, layout: &Layout) -> FloorPicture {
+    for line in &layout.lines {
+        picture = picture.line(&line.name, &line.line, Colour::BLUE);
+    }
     for zone in &layout.zones {
         picture = picture.area(&zone.name, &zone.area, Colour::ORANGE);
     }

@@ -1,7 +1,7 @@
 //! Places and times without a way out.
 
 use evac_scenario::Layout;
-use geo::{Area, InteriorPoint, Intersects, Polygon};
+use geo::{Area, Coord, InteriorPoint, Intersects, Polygon};
 
 use super::Finding;
 
@@ -9,13 +9,16 @@ use super::Finding;
 const NICHE: f64 = 0.5;
 
 /// The parts of the floor from which a body of this radius reaches no open exit, largest first.
-pub(super) fn cut_off_areas(layout: &Layout, radius: f64) -> Vec<Finding> {
+/// The part around the place of a `known` fault is left out.
+pub(super) fn cut_off_areas(layout: &Layout, radius: f64, known: Option<[f64; 2]>) -> Vec<Finding> {
     let open = Vec::from_iter(layout.exits.iter().filter(|exit| exit.closes_at > 0.0));
     if open.is_empty() {
         return Vec::new();
     }
     let is_cut_off = |part: &Polygon| {
-        part.unsigned_area() >= NICHE && !open.iter().any(|exit| exit.area.intersects(part))
+        part.unsigned_area() >= NICHE
+            && !known.is_some_and(|place| part.intersects(&Coord::from(place)))
+            && !open.iter().any(|exit| exit.area.intersects(part))
     };
     let mut parts = Vec::from_iter(
         layout

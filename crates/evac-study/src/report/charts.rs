@@ -1,7 +1,7 @@
 //! The exit curve, the spread of evacuation times, and the flow at each exit.
 
 use evac_draw::Chart;
-use evac_scenario::{Ensemble, RunResult, Statistics};
+use evac_scenario::{Ensemble, Statistics};
 
 const SIZE: (u32, u32) = (520, 350);
 /// Points along a curve.
@@ -48,31 +48,28 @@ pub(super) fn spread(ensembles: &[(&str, &Ensemble)]) -> String {
     ensembles.iter().fold(chart, with_steps).to_svg()
 }
 
-/// The mean flow against time at the busiest exits, smoothed over a tenth of the time or 2 s.
+/// The mean flow against time at the busiest exits, smoothed over a sixth of the time.
 pub(super) fn exit_flows(ensemble: &Ensemble, longest: f64) -> String {
     let mut exits = ensemble.exits();
     if exits.len() > MOST_EXITS {
         exits.sort_by(|one, other| other.people.total_cmp(&one.people));
         exits.truncate(MOST_EXITS);
     }
-    let window = (longest / 10.0).clamp(2.0, 60.0).round();
+    let window = (longest / 6.0).clamp(2.0, 60.0).round();
     let chart = chart(
-        &format!("Flow at each exit, over {window} s"),
+        &format!("Flow at each exit, smoothed over {window} s"),
         "time (s)",
         "people per second",
     )
     .x_range(0.0..longest);
     let with_flow = |chart: Chart, name: &String| {
         let flow = |time: f64| {
-            let (from, to) = ((time - window / 2.0).max(0.0), time + window / 2.0);
             let times = ensemble
                 .runs
                 .iter()
                 .filter_map(|run| run.times_by_exit.get(name));
-            let count: f64 = times
-                .map(|times| passed(times, to) - passed(times, from))
-                .sum();
-            (time, count / (to - from) / ensemble.runs.len() as f64)
+            let flows = times.map(|times| smoothed_flow(times, time, window / 2.0));
+            (time, flows.sum::<f64>() / ensemble.runs.len() as f64)
         };
         chart.line(name, moments(ensemble).map(flow))
     };
@@ -88,7 +85,7 @@ pub(super) fn duration(ensemble: &Ensemble) -> f64 {
     ensemble
         .runs
         .iter()
-        .map(|run: &RunResult| run.simulated_time)
+        .map(|run| run.simulated_time)
         .fold(0.0, f64::max)
 }
 
@@ -101,6 +98,15 @@ fn chart(title: &str, x_label: &str, y_label: &str) -> Chart {
 fn moments(ensemble: &Ensemble) -> impl Iterator<Item = f64> {
     let end = duration(ensemble);
     (0..=POINTS).map(move |point| end * (f64::from(point) / f64::from(POINTS)))
+}
+
+/// Each passing within `reach` s counts, the less the further off it is.
+fn smoothed_flow(times: &[f64], time: f64, reach: f64) -> f64 {
+    let near = &times[passed(times, time - reach) as usize..passed(times, time + reach) as usize];
+    near.iter()
+        .map(|passing| 1.0 - (passing - time).abs() / reach)
+        .sum::<f64>()
+        / reach
 }
 
 fn passed(times: &[f64], until: f64) -> f64 {

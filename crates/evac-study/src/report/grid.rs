@@ -5,7 +5,7 @@ use geo::{BoundingRect, LinesIter, MultiPolygon, Rect};
 use sfm_core::DVec2;
 
 /// In m. A floor that would need more than `MOST_CELLS` gets larger ones.
-const FINEST_CELL: f64 = 0.5;
+pub(super) const FINEST_CELL: f64 = 0.5;
 const MOST_CELLS: f64 = 4e6;
 /// Cells beyond the floor on each side, which take what a person near a wall spreads there.
 const BORDER: usize = 3;

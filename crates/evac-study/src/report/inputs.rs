@@ -84,10 +84,10 @@ fn command(case: &Case) -> String {
         .input_files()
         .into_iter()
         .find(|&path| Some(path) != plan);
-    let mut words = vec![
-        "evac run".to_owned(),
-        quoted(&file.map_or("scenario.toml".to_owned(), name_of)),
-    ];
+    let mut words = vec![format!(
+        "evac run {}",
+        quoted(&file.map_or("scenario.toml".to_owned(), name_of))
+    )];
     let changes = scenario
         .overrides()
         .iter()
@@ -105,7 +105,7 @@ fn command(case: &Case) -> String {
         runs.first()
             .map(|run| format!("--seed {} --runs {}", run.seed, runs.len())),
     );
-    words.join(" ")
+    words.join(" \\\n  ")
 }
 
 fn name_of(path: &Path) -> String {

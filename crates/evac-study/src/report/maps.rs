@@ -1,8 +1,9 @@
 //! The maps of density, congestion and pressure.
 
-use evac_draw::{FloorPicture, HeatMap};
+use evac_draw::HeatMap;
 
 use super::Case;
+use super::grid::FINEST_CELL;
 use super::survey::{CONGESTED_DENSITY, CONGESTED_SHARE, INTERVAL};
 use crate::check::floor_picture;
 
@@ -48,7 +49,7 @@ pub(super) fn rows(cases: &[Case]) -> [MapRow; 3] {
         row(
             "Pressure",
             format!(
-                "The highest pressure on a person at each place in any run, taken every {INTERVAL} s: the forces on the body over its circumference. The scale ends at {TOP_PRESSURE} N/m, where Helbing, Farkas and Vicsek (2000) count a person as injured."
+                "The highest pressure on a person at each place, averaged over the runs. It is the forces on the body over its circumference. The scale ends at {TOP_PRESSURE} N/m, where Helbing, Farkas and Vicsek (2000) count a person as injured."
             ),
             pressure,
         ),
@@ -62,7 +63,7 @@ fn density(case: &Case) -> Map {
         .map(|index| case.totals.density(index))
         .fold(0.0, f64::max);
     let mut caption = format!("Up to {highest:.1} people per m².");
-    if case.grid.cell > 0.5 {
+    if case.grid.cell > FINEST_CELL {
         caption += &format!(
             " This floor is so large that density is taken over {:.1} m squares, which can hide a small queue.",
             2.0 * case.grid.cell
@@ -95,9 +96,9 @@ pub(super) fn congestion_in_words(case: &Case) -> String {
     );
     match case.totals.runs_with_congestion {
         0 => "None".to_owned(),
-        _ if runs == 1 => format!("On {area:.1} m²"),
+        _ if runs == 1 => format!("On {area:.1}\u{a0}m²"),
         some => format!(
-            "In {some} of {runs} runs, on {:.1} m²",
+            "In {some} of {runs} runs, on {:.1}\u{a0}m²",
             area * runs as f64 / f64::from(some)
         ),
     }
@@ -118,11 +119,13 @@ fn pressure(case: &Case) -> Map {
         .heat_map("N/m", TOP_PRESSURE, |index| notable(index).unwrap_or(0.0));
     Map {
         svg: draw(case, map),
-        caption: format!("Up to {highest:.0} N/m."),
+        caption: format!("Up to {highest:.0} N/m. Brief peaks can be higher."),
     }
 }
 
 fn draw(case: &Case, map: HeatMap) -> String {
-    let picture: FloorPicture = floor_picture(case.scenario.layout());
-    picture.width(WIDTH).heat_map(map).to_svg()
+    floor_picture(case.scenario.layout())
+        .width(WIDTH)
+        .heat_map(map)
+        .to_svg()
 }

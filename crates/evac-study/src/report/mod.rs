@@ -9,10 +9,10 @@
 //! # std::fs::write("office.toml", r#"
 //! #     floor.wkt = "POLYGON ((0 0, 10 0, 10 4, 0 4, 0 0))"
 //! #     exits = [{ name = "exit-1", area = "POLYGON ((0 0, 1 0, 1 4, 0 4, 0 0))" },
-//! #              { name = "exit-2", area = "POLYGON ((9 0, 10 0, 10 4, 9 4, 9 0))" }]
+//! #              { name = "exit-3", area = "POLYGON ((9 0, 10 0, 10 4, 9 4, 9 0))" }]
 //! #     groups = [{ count = 10 }]"#)?;
 //! let open = Scenario::load("office.toml", &[])?;
-//! let closed = open.with_overrides(&[Override::new("exits.exit-2.closed", true)])?;
+//! let closed = open.with_overrides(&[Override::new("exits.exit-3.closed", true)])?;
 //! let cases = [Case::simulate(&open, 50)?, Case::simulate(&closed, 50)?];
 //! std::fs::write("office.html", report::html(&cases)?)?;
 //!

@@ -69,7 +69,7 @@ pub(super) struct Totals {
     visited: Vec<bool>,
     density_parts: Vec<u64>,
     congested_runs: Vec<u32>,
-    peak_pressure: Vec<f32>,
+    pressure_parts: Vec<u64>,
     pub runs_with_congestion: u32,
 }
 
@@ -80,12 +80,13 @@ impl Totals {
             visited: grid.zeros(),
             density_parts: grid.zeros(),
             congested_runs: grid.zeros(),
-            peak_pressure: grid.zeros(),
+            pressure_parts: grid.zeros(),
             runs_with_congestion: 0,
         }
     }
 
     pub fn add(&mut self, survey: &Survey) {
+        let parts = |value: f32| u64::from((f64::from(value) * PARTS).round() as u32);
         let mut is_congested = false;
         for (index, &density) in survey
             .peak_density
@@ -94,8 +95,8 @@ impl Totals {
             .filter(|(_, density)| **density > 0.0)
         {
             self.visited[index] |= survey.visited[index];
-            self.density_parts[index] += (f64::from(density) * PARTS).round() as u64;
-            self.peak_pressure[index] = self.peak_pressure[index].max(survey.peak_pressure[index]);
+            self.density_parts[index] += parts(density);
+            self.pressure_parts[index] += parts(survey.peak_pressure[index]);
             if survey.visited[index]
                 && f64::from(survey.crowded_looks[index])
                     > CONGESTED_SHARE * f64::from(survey.looks)
@@ -127,8 +128,8 @@ impl Totals {
         f64::from(self.congested_runs[index]) / f64::from(self.runs)
     }
 
-    /// The highest in any run, in N/m.
+    /// The mean over the runs of each run's highest pressure, in N/m.
     pub fn pressure(&self, index: usize) -> f64 {
-        self.peak_pressure[index].into()
+        self.pressure_parts[index] as f64 / PARTS / f64::from(self.runs)
     }
 }

@@ -41,6 +41,10 @@ pub struct Trajectory {
 }
 
 impl OutputArgs {
+    pub fn saves_result(&self) -> bool {
+        self.output.is_some()
+    }
+
     pub fn open(&self, scenarios: &[Scenario], inputs: &[&Path]) -> anyhow::Result<Outputs> {
         if self.report.is_some() && scenarios.len() > report::MAX_CASES {
             return Err(report::Error::Cases(scenarios.len()).into());

@@ -71,9 +71,9 @@ fn summary(ensemble: &Ensemble, baseline: Option<&Ensemble>) -> String {
         return format!("{}: no runs", ensemble.scenario);
     };
     let head = format!(
-        "{}: {} people, {}, {}",
+        "{}: {}, {}, {}",
         ensemble.scenario,
-        first.people,
+        console::people(first.people),
         ensemble.law_in_words(),
         ensemble.seeds_in_words()
     );
