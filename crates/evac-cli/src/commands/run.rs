@@ -51,7 +51,7 @@ pub struct Args {
     #[arg(long, value_name = "I/N", conflicts_with_all = ["report", "trajectory"])]
     shard: Option<Shard>,
     /// Take the runs that this saved result holds, and make only the others
-    #[arg(long, value_name = "RESULT.json", conflicts_with_all = ["report", "trajectory"])]
+    #[arg(long, value_name = "RESULT.json", conflicts_with = "trajectory")]
     resume: Option<PathBuf>,
     #[command(flatten)]
     outputs: OutputArgs,

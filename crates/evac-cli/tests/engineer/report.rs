@@ -30,7 +30,10 @@ fn names_stay_text() {
         &format!("run room.toml {names} --set run.max_time=1 --report a.html"),
     );
     desk.prints(&format!("check room.toml {names} --svg a.svg"));
-    assert_has(&desk.read("a.html"), &["Not everyone got out"]);
+    assert_has(
+        &desk.read("a.html"),
+        &["Not everyone got out", "Left inside"],
+    );
     assert_has(&desk.read("a.svg"), &["&lt;img&gt;"]);
     assert!(!desk.read("a.html").contains("<img") && !desk.read("a.svg").contains("<img"));
 }
@@ -49,4 +52,22 @@ fn a_crowd_is_congestion_only_if_it_is_dense_for_a_tenth_of_the_time() {
         "run room.toml {crowd} --set groups.0.premovement=20 {late}"
     ));
     assert_has(&desk.read("a.html"), &["<td>None</td>"]);
+}
+
+#[test]
+fn a_saved_result_is_reported_whole_with_maps_of_its_first_runs() {
+    let desk = Desk::new();
+    let saved = desk.json("run room.toml --runs 30 -o a.json");
+    assert_eq!(
+        desk.json("run room.toml --runs 30 --resume a.json --report a.html"),
+        saved
+    );
+    assert_has(
+        &desk.read("a.html"),
+        &["the mean of 30 runs", "from 20 of the 30 runs"],
+    );
+    assert_has(
+        &desk.exits_with(0, "run room.toml --resume a.json").1,
+        &["29 saved runs"],
+    );
 }

@@ -27,7 +27,7 @@ fn unfinished_runs_are_stated_with_who_is_left_and_give_no_mean() {
         "none: 2 of 2 runs did not finish",
         "run.max_time",
         "12 of 12 inside",
-        "of `staff` near (",
+        "of \"staff\" near (",
     ];
     assert_has(&desk.exits_with(3, line).0, &parts);
     let (json, said) = desk.exits_with(3, &format!("{line} --json"));

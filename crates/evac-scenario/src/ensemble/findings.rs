@@ -152,7 +152,7 @@ fn named_seeds(runs: &[&RunResult]) -> String {
     }
 }
 
-/// Such as ``: 12 of `staff` near (3.0, 4.5)``, fullest place first.
+/// Such as `: 12 of "staff" near (3.0, 4.5)`, fullest place first.
 fn whereabouts(run: &RunResult) -> String {
     let mut places: Vec<(&Remaining, usize)> = Vec::new();
     for person in &run.remaining {
@@ -176,7 +176,7 @@ fn whereabouts(run: &RunResult) -> String {
                 ..
             },
             count,
-        )| { format!("{count} of `{group}` near ({x:.1}, {y:.1})") },
+        )| { format!("{count} of \"{group}\" near ({x:.1}, {y:.1})") },
     );
     let named = named.collect::<Vec<_>>().join(", ");
     match places.iter().map(|(_, count)| count).sum::<usize>() {

@@ -48,14 +48,14 @@ pub(super) fn spread(ensembles: &[(&str, &Ensemble)]) -> String {
     ensembles.iter().fold(chart, with_steps).to_svg()
 }
 
-/// The mean flow against time at the busiest exits, smoothed over a sixth of the time.
+/// The mean flow against time at the busiest exits, smoothed over a tenth of the time.
 pub(super) fn exit_flows(ensemble: &Ensemble, longest: f64) -> String {
     let mut exits = ensemble.exits();
     if exits.len() > MOST_EXITS {
         exits.sort_by(|one, other| other.people.total_cmp(&one.people));
         exits.truncate(MOST_EXITS);
     }
-    let window = (longest / 6.0).clamp(2.0, 60.0).round();
+    let window = (longest / 10.0).clamp(2.0, 60.0).round();
     let chart = chart(
         &format!("Flow at each exit, smoothed over {window} s"),
         "time (s)",

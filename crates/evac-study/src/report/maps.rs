@@ -1,16 +1,19 @@
 //! The maps of density, congestion and pressure.
 
-use evac_draw::HeatMap;
+use evac_draw::{Colour, Disc, HeatMap};
 
 use super::Case;
 use super::grid::FINEST_CELL;
-use super::survey::{CONGESTED_DENSITY, CONGESTED_SHARE, INTERVAL};
+use super::survey::{CONGESTED_DENSITY, CONGESTED_SHARE, INTERVAL, Totals};
 use crate::check::floor_picture;
 
 const WIDTH: u32 = 540;
-/// The ends of the colour scales are fixed, so that any two reports compare: per m² and in N/m.
+/// The end of the density scale, per m². It is fixed, so that any two reports compare.
 const TOP_DENSITY: f64 = 6.0;
-pub(super) const TOP_PRESSURE: f64 = 1600.0;
+/// In N/m, after Helbing, Farkas and Vicsek (2000).
+const INJURY_PRESSURE: f64 = 1600.0;
+/// The most people drawn as left inside.
+const MOST_LEFT: usize = 2000;
 
 /// One kind of map, drawn for every case.
 pub(super) struct MapRow {
@@ -24,19 +27,20 @@ pub(super) struct Map {
     pub caption: String,
 }
 
-pub(super) fn rows(cases: &[Case]) -> [MapRow; 3] {
-    let row = |title, explanation, map: fn(&Case) -> Map| MapRow {
+pub(super) fn rows(cases: &[Case]) -> Vec<MapRow> {
+    let row = |title, explanation, map: &dyn Fn(&Case) -> Map| MapRow {
         title,
         explanation,
         maps: cases.iter().map(map).collect(),
     };
-    [
+    let top = top_pressure(cases);
+    let mut rows = vec![
         row(
             "Density",
             format!(
                 "The highest density that each place reaches, averaged over the runs. It is taken every {INTERVAL} s over about a square metre of floor."
             ),
-            density,
+            &density,
         ),
         row(
             "Congestion",
@@ -44,24 +48,59 @@ pub(super) fn rows(cases: &[Case]) -> [MapRow; 3] {
                 "A place is congested in a run if it holds more than {CONGESTED_DENSITY} people per m² for more than {}% of the evacuation time.",
                 100.0 * CONGESTED_SHARE
             ),
-            congestion,
+            &congestion,
         ),
         row(
             "Pressure",
             format!(
-                "The highest pressure on a person at each place, averaged over the runs. It is the forces on the body over its circumference. The scale ends at {TOP_PRESSURE} N/m, where Helbing, Farkas and Vicsek (2000) count a person as injured."
+                "The highest pressure on a person at each place, averaged over the runs. It is the forces on the body over its circumference. Helbing, Farkas and Vicsek (2000) count a person as injured above {INJURY_PRESSURE} N/m."
             ),
-            pressure,
+            &|case| pressure(case, top),
         ),
-    ]
+    ];
+    if cases
+        .iter()
+        .flat_map(|case| &case.ensemble.runs)
+        .any(|run| run.inside > 0)
+    {
+        let explanation = "Where people were at the end of the runs that did not finish, for up to a hundred of each run.";
+        rows.insert(0, row("Left inside", explanation.to_owned(), &left_inside));
+    }
+    rows
+}
+
+/// The end of the pressure scale that all cases share, in N/m.
+pub(super) fn top_pressure(cases: &[Case]) -> f64 {
+    let highest = cases
+        .iter()
+        .map(|case| case.totals.highest(Totals::pressure))
+        .fold(INJURY_PRESSURE, f64::max);
+    (highest / 100.0).ceil() * 100.0
+}
+
+fn left_inside(case: &Case) -> Map {
+    let runs = case.ensemble.runs.iter().filter(|run| run.inside > 0);
+    let discs = runs
+        .clone()
+        .flat_map(|run| &run.remaining)
+        .take(MOST_LEFT)
+        .map(|person| Disc {
+            centre: person.position,
+            radius: 0.35,
+            colour: Colour::RED,
+            heading: None,
+        });
+    Map {
+        svg: floor_picture(case.scenario.layout())
+            .width(WIDTH)
+            .people(discs)
+            .to_svg(),
+        caption: format!("In {} of {} runs.", runs.count(), case.ensemble.runs.len()),
+    }
 }
 
 fn density(case: &Case) -> Map {
-    let highest = case
-        .totals
-        .cells()
-        .map(|index| case.totals.density(index))
-        .fold(0.0, f64::max);
+    let highest = case.totals.highest(Totals::density);
     let mut caption = format!("Up to {highest:.1} people per m².");
     if case.grid.cell > FINEST_CELL {
         caption += &format!(
@@ -72,60 +111,53 @@ fn density(case: &Case) -> Map {
     let map = case.grid.heat_map("people per m²", TOP_DENSITY, |index| {
         case.totals.density(index)
     });
-    Map {
-        svg: draw(case, map),
-        caption,
-    }
+    draw(case, map, caption)
 }
 
 fn congestion(case: &Case) -> Map {
     let map = case.grid.heat_map("% of runs congested", 100.0, |index| {
         100.0 * case.totals.congestion(index)
     });
-    Map {
-        svg: draw(case, map),
-        caption: congestion_in_words(case) + ".",
-    }
+    draw(case, map, congestion_in_words(case) + ".")
 }
 
 pub(super) fn congestion_in_words(case: &Case) -> String {
     let area = |index| case.totals.congestion(index) * case.grid.floor_area(index);
-    let (area, runs) = (
-        case.totals.cells().map(area).sum::<f64>(),
-        case.ensemble.runs.len(),
-    );
+    let (area, runs) = (case.totals.cells().map(area).sum::<f64>(), case.totals.runs);
     match case.totals.runs_with_congestion {
         0 => "None".to_owned(),
         _ if runs == 1 => format!("On {area:.1}\u{a0}m²"),
         some => format!(
             "In {some} of {runs} runs, on {:.1}\u{a0}m²",
-            area * runs as f64 / f64::from(some)
+            area * f64::from(runs) / f64::from(some)
         ),
     }
 }
 
-fn pressure(case: &Case) -> Map {
-    let highest = case
-        .totals
-        .cells()
-        .map(|index| case.totals.pressure(index))
-        .fold(0.0, f64::max);
-    // Less than the first shade is the push of passers-by, and would only tint the whole floor.
+fn pressure(case: &Case, top: f64) -> Map {
+    // Less than this is the push of passers-by, and would only tint the whole floor.
     let notable = |index| {
-        Some(case.totals.pressure(index)).filter(|pressure| *pressure >= TOP_PRESSURE / 32.0)
+        Some(case.totals.pressure(index)).filter(|pressure| *pressure >= INJURY_PRESSURE / 32.0)
     };
-    let map = case
+    let heat = case
         .grid
-        .heat_map("N/m", TOP_PRESSURE, |index| notable(index).unwrap_or(0.0));
-    Map {
-        svg: draw(case, map),
-        caption: format!("Up to {highest:.0} N/m. Brief peaks can be higher."),
-    }
+        .heat_map("N/m", top, |index| notable(index).unwrap_or(0.0));
+    let highest = case.totals.highest(Totals::pressure);
+    draw(
+        case,
+        heat,
+        format!("Up to {highest:.0} N/m. Brief peaks can be higher."),
+    )
 }
 
-fn draw(case: &Case, map: HeatMap) -> String {
-    floor_picture(case.scenario.layout())
+fn draw(case: &Case, heat: HeatMap, mut caption: String) -> Map {
+    let (mapped, all) = (case.totals.runs as usize, case.ensemble.runs.len());
+    if mapped < all {
+        caption += &format!(" The map is from {mapped} of the {all} runs.");
+    }
+    let svg = floor_picture(case.scenario.layout())
         .width(WIDTH)
-        .heat_map(map)
-        .to_svg()
+        .heat_map(heat)
+        .to_svg();
+    Map { svg, caption }
 }

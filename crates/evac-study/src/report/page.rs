@@ -34,7 +34,7 @@ struct Page<'a> {
     figures: Vec<(&'static str, Vec<String>)>,
     exit_curve: String,
     spread: Option<String>,
-    maps: [MapRow; 3],
+    maps: Vec<MapRow>,
     player_data: String,
 }
 
@@ -68,7 +68,10 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
     if !(1..=MAX_CASES).contains(&cases.len()) {
         return Err(Error::Cases(cases.len()));
     }
-    if let Some(case) = cases.iter().find(|case| case.ensemble.runs.is_empty()) {
+    if let Some(case) = cases
+        .iter()
+        .find(|case| case.ensemble.runs.is_empty() || case.totals.runs == 0)
+    {
         return Err(Error::NoRuns(case.ensemble.scenario.clone()));
     }
     let (mut columns, mut replays) = (Vec::new(), Vec::new());
@@ -96,7 +99,8 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
     let ramp = Vec::from_iter(
         (0..24).map(|shade| Colour::ramp(0.12 + 0.88 * f64::from(shade) / 23.0).to_string()),
     );
-    let player = json!({ "replays": replays, "ramp": ramp, "topPressure": maps::TOP_PRESSURE });
+    let player =
+        json!({ "replays": replays, "ramp": ramp, "topPressure": maps::top_pressure(cases) });
     let page = Page {
         title: cases[0].ensemble.scenario.clone(),
         version: env!("CARGO_PKG_VERSION"),

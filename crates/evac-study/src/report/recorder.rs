@@ -88,7 +88,7 @@ impl Recorder {
         Ok(result)
     }
 
-    /// The case, given the results of the runs that were made here.
+    /// The case. The maps are of the runs made here, even if `ensemble` holds more.
     pub fn finish(self, ensemble: Ensemble) -> Case {
         let (totals, replay) = self
             .recorded

@@ -65,7 +65,7 @@ impl Survey {
 
 /// All runs, by cell.
 pub(super) struct Totals {
-    runs: u32,
+    pub runs: u32,
     visited: Vec<bool>,
     density_parts: Vec<u64>,
     congested_runs: Vec<u32>,
@@ -111,6 +111,12 @@ impl Totals {
 
     pub fn cells(&self) -> std::ops::Range<usize> {
         0..self.visited.len()
+    }
+
+    pub fn highest(&self, figure: fn(&Self, usize) -> f64) -> f64 {
+        self.cells()
+            .map(|index| figure(self, index))
+            .fold(0.0, f64::max)
     }
 
     /// The mean over the runs of each run's highest density, per m².

@@ -17,6 +17,9 @@ use crate::console;
 /// Steps between two updates of a single run's bar.
 const STEPS_PER_UPDATE: u32 = 16;
 
+/// So many saved runs are made again for a report, whose maps a result does not hold.
+const REPEATED_FOR_MAPS: u64 = 20;
+
 pub struct Runner {
     batch: Batch,
     /// Until the first seed takes it.
@@ -66,17 +69,32 @@ impl Runner {
         let saved: BTreeMap<u64, &RunResult> = saved.map(|run| (run.seed, run)).collect();
         let bar = self.bar(scenario);
         ensemble.run_batch(scenario.seed(), self.batch, |seed| {
-            let result = match saved.get(&seed) {
-                Some(&result) => Some(result.clone()),
-                None if self.was_interrupted() => None,
-                None => self.run(scenario, seed, recorder, &bar)?,
+            let known = saved.get(&seed).map(|&run| run.clone());
+            let is_mapped = recorder.is_some() && seed - scenario.seed() < REPEATED_FOR_MAPS;
+            let result = if self.was_interrupted() || (known.is_some() && !is_mapped) {
+                known
+            } else {
+                self.run(scenario, seed, recorder, &bar)?.or(known)
             };
             if result.is_some() && !self.is_single() {
                 bar.inc(1);
                 bar.set_length(bar.length().unwrap_or(0).max(bar.position()));
             }
-            Ok(result)
-        })
+            anyhow::Ok(result)
+        })?;
+        let used = ensemble
+            .runs
+            .iter()
+            .filter(|run| saved.contains_key(&run.seed))
+            .count();
+        if used < saved.len() {
+            bar.finish_and_clear();
+            console::note(format_args!(
+                "warning: {} saved runs are left out; give the --seed and --runs that made them",
+                saved.len() - used
+            ));
+        }
+        Ok(())
     }
 
     fn run(
