@@ -2,7 +2,7 @@
 
 use evac_scenario::Floor;
 use geo::orient::{Direction, Orient};
-use geo::{Line, LinesIter, Point};
+use geo::{Coord, Line, LineString, LinesIter, Point};
 use rstar::RTree;
 use sfm_core::DVec2;
 
@@ -23,15 +23,13 @@ struct Gap {
 /// The gaps between walls that have room for a body of this radius on both sides, widest first.
 pub(super) fn too_narrow(floor: &Floor, radius: f64) -> Vec<Finding> {
     // With this winding the floor lies to the left of every edge.
-    let walls: RTree<Line> = RTree::bulk_load(
-        floor
-            .walkable
-            .orient(Direction::Default)
-            .lines_iter()
-            .collect(),
-    );
+    let walkable = floor.walkable.orient(Direction::Default);
+    let walls: RTree<Line> = RTree::bulk_load(walkable.lines_iter().collect());
+    let rings = walkable
+        .iter()
+        .flat_map(|part| std::iter::once(part.exterior()).chain(part.interiors()));
     let mut gaps = Vec::new();
-    for corner in floor.walkable.lines_iter().map(|edge| edge.start) {
+    for corner in rings.flat_map(jutting_corners) {
         let near = walls.locate_within_distance(Point(corner), 4.0 * radius * radius);
         gaps.extend(near.filter_map(|wall| gap(floor, corner.x_y().into(), wall, radius)));
     }
@@ -54,6 +52,14 @@ pub(super) fn too_narrow(floor: &Floor, radius: f64) -> Vec<Finding> {
     }
     findings.reverse();
     findings
+}
+
+/// A gap is narrowest at a corner that juts into the floor.
+fn jutting_corners(ring: &LineString) -> impl Iterator<Item = Coord> {
+    let turns = ring.lines().zip(ring.lines().skip(1).chain(ring.lines()));
+    turns
+        .filter(|(edge, next)| edge.dx() * next.dy() < edge.dy() * next.dx())
+        .map(|(edge, _)| edge.end)
 }
 
 fn gap(floor: &Floor, corner: DVec2, wall: &Line, radius: f64) -> Option<Gap> {

@@ -36,8 +36,7 @@ impl Runner {
     ) -> anyhow::Result<Self> {
         let saved = resume.map(Ensemble::load).transpose()?;
         let interrupted = Arc::new(AtomicBool::new(false));
-        // A second Ctrl-C ends the program at once. Batch systems ask with SIGTERM.
-        signal_hook::flag::register_conditional_shutdown(SIGINT, 130, interrupted.clone())?;
+        // Batch systems ask with SIGTERM. A second signal is no more urgent: wrappers send two.
         for signal in [SIGINT, SIGTERM] {
             signal_hook::flag::register(signal, interrupted.clone())?;
         }
