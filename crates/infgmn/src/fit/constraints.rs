@@ -82,6 +82,7 @@ impl Problem<'_> {
 
     /// Moves `draft` to a nearby one that meets the constraints of `stage`.
     pub(super) fn constrain(&self, draft: &mut Draft, stage: Stage) {
+        self.keep_mirrored(draft);
         let reach = self.fit.readability.weight_ratio.ln() / 2.0;
         draft
             .rules

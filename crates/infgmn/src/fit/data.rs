@@ -50,7 +50,13 @@ impl Scale {
     }
 
     pub(super) fn restore(&self, standard: f64) -> f64 {
-        self.mean + standard * self.deviation
+        // What is zero but for rounding should read as zero.
+        let value = self.mean + standard * self.deviation;
+        if value.abs() < 1e-12 * self.deviation {
+            0.0
+        } else {
+            value
+        }
     }
 }
 
@@ -58,6 +64,8 @@ pub(super) struct Data {
     pub(super) rows: usize,
     pub(super) inputs: usize,
     pub(super) outputs: usize,
+    /// [`Readability::candour`](super::Readability::candour), which is part of the error.
+    pub(super) candour: f64,
     /// The inputs' scales, then the outputs'.
     pub(super) scales: Vec<Scale>,
     /// Per block of rows: the inputs, the targets and the weight, which is 0 in unused lanes.
@@ -107,6 +115,7 @@ impl Data {
             rows: order.len(),
             inputs: inputs.ncols(),
             outputs: targets.ncols(),
+            candour: 0.0,
             scales,
             lanes,
         })

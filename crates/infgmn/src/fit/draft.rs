@@ -30,6 +30,8 @@ pub(super) struct Draft {
     /// Each variable's sets.
     pub(super) sets: Vec<Vec<DraftSet>>,
     pub(super) rules: Vec<DraftRule>,
+    /// Whether the first rule mirrors the last, the second the last but one, and so on.
+    pub(super) mirrored: bool,
 }
 
 impl Draft {

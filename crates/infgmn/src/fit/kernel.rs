@@ -27,6 +27,8 @@ pub(super) struct Pass<S: Simd> {
     rules: Vec<(f64, std::ops::Range<usize>)>,
     /// Each rule's conclusion, output after output.
     conclusions: Vec<f64>,
+    /// Their asinh, on which scale a distance is relative.
+    levels: Vec<f64>,
     shares: Vec<f64x8<S>>,
     pub(super) outputs: Vec<f64x8<S>>,
 }
@@ -58,9 +60,8 @@ impl<S: Simd> Pass<S> {
                 .set_of(k, data.inputs + output)
                 .unwrap_or_default()
                 .centre
-                .sinh()
         };
-        let conclusions = (0..data.outputs)
+        let levels: Vec<f64> = (0..data.outputs)
             .flat_map(|output| kept().map(move |k| conclusion(k, output)))
             .collect();
         let zero = f64x8::splat(simd, 0.0);
@@ -70,7 +71,8 @@ impl<S: Simd> Pass<S> {
             outputs: vec![zero; data.outputs],
             conditions,
             rules,
-            conclusions,
+            conclusions: levels.iter().map(|level| level.sinh()).collect(),
+            levels,
         }
     }
 
@@ -110,6 +112,30 @@ impl<S: Simd> Pass<S> {
         }
         (largest, total)
     }
+
+    /// The asinh of `target`, and its squared distance to the levels of `output`, averaged by share.
+    #[inline(always)]
+    fn discord(&self, output: usize, target: &[f64; LANES]) -> (f64x8<S>, f64x8<S>) {
+        let level = f64x8::load_array(self.simd, target.map(f64::asinh));
+        let mut sum = f64x8::splat(self.simd, 0.0);
+        for (&share, &own) in self
+            .shares
+            .iter()
+            .zip(&self.levels[output * self.shares.len()..])
+        {
+            sum += share * (level - own) * (level - own);
+        }
+        (level, sum)
+    }
+}
+
+/// The weight of discord in each lane: rows count alike, as the distance is relative already.
+#[inline(always)]
+fn candour<S: Simd>(simd: S, data: &Data, weights: &[f64; LANES]) -> f64x8<S> {
+    f64x8::load_array(
+        simd,
+        weights.map(|weight| if weight > 0.0 { data.candour } else { 0.0 }),
+    )
 }
 
 /// The mean over the judged rows of the weighted squared error, summed over the outputs.
@@ -123,6 +149,9 @@ pub(super) fn error(data: &Data, draft: &Draft, without: Option<usize>) -> f64 {
             for (&output, target) in pass.outputs.iter().zip(targets) {
                 let miss = output - f64x8::load_array_ref(simd, target);
                 sum += miss * miss * f64x8::load_array_ref(simd, weights);
+            }
+            for (output, target) in targets.iter().enumerate().filter(|_| data.candour > 0.0) {
+                sum += pass.discord(output, target).1 * candour(simd, data, weights);
             }
         }
         lane_sum(sum) / data.judged_rows() as f64
@@ -151,6 +180,7 @@ fn backward<S: Simd>(
     let (zero, count) = (f64x8::splat(simd, 0.0), draft.rules.len());
     let mut by_condition = vec![[zero; 2]; pass.conditions.len()];
     let mut by_conclusion = vec![zero; pass.conclusions.len()];
+    let mut by_level = by_conclusion.clone();
     let (mut by_weight, mut pulls) = (vec![zero; count], vec![zero; count]);
     let mut sum = zero;
     for &block in blocks {
@@ -165,6 +195,16 @@ fn backward<S: Simd>(
                 let blame = weighted * share;
                 by_conclusion[o * count + k] += blame;
                 *pull -= blame * (output - pass.conclusions[o * count + k]);
+            }
+            if data.candour > 0.0 {
+                let ((level, discord), weight) =
+                    (pass.discord(o, target), candour(simd, data, weights));
+                sum += weight * discord;
+                for (k, (&share, pull)) in pass.shares.iter().zip(&mut pulls).enumerate() {
+                    let short = level - pass.levels[o * count + k];
+                    by_level[o * count + k] -= weight * share * short;
+                    *pull += weight * share * (short * short - discord) * 0.5;
+                }
             }
         }
         for ((&pull, by_weight), (_, range)) in pulls.iter().zip(&mut by_weight).zip(&pass.rules) {
@@ -190,7 +230,7 @@ fn backward<S: Simd>(
         for (o, set) in rule.sets[data.inputs..].iter().flatten().enumerate() {
             let cosh = (1.0 + pass.conclusions[o * count + k].powi(2)).sqrt();
             gradient.sets[data.inputs + o][*set].centre +=
-                cosh * lane_sum(by_conclusion[o * count + k]);
+                cosh * lane_sum(by_conclusion[o * count + k]) + lane_sum(by_level[o * count + k]);
         }
     }
     lane_sum(sum)

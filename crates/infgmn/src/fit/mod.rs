@@ -7,7 +7,9 @@ mod draft;
 mod finish;
 mod kernel;
 mod merge;
+mod mirror;
 mod probe;
+mod recentre;
 mod report;
 mod search;
 mod settings;
@@ -108,16 +110,23 @@ impl Fit {
     ) -> Result<RuleBase> {
         schema.check()?;
         self.check(&schema)?;
-        let data = Data::new(&schema, inputs, targets, weights, classes, self.seed)?;
+        let mut data = match self.odd {
+            Some(input) => Data::mirrored(&schema, inputs, targets, weights, input, self.seed)?,
+            None => Data::new(&schema, inputs, targets, weights, classes, self.seed)?,
+        };
+        data.candour = self.readability.candour;
         let problem = Problem::new(self, &schema, &data, classes);
         let attempts = (0..self.attempts)
             .into_par_iter()
             .map(|attempt| problem.search(attempt));
         let drafts: Vec<_> = attempts.collect::<Result<_>>()?;
-        let best = drafts
-            .into_iter()
-            .flatten()
-            .min_by(|a, b| problem.score(a).total_cmp(&problem.score(b)));
-        problem.finish(&schema, &best.unwrap_or_default())
+        let best = drafts.into_iter().flatten().min_by(|a, b| {
+            b.mirrored
+                .cmp(&a.mirrored)
+                .then(problem.score(a).total_cmp(&problem.score(b)))
+        });
+        let mut best = best.unwrap_or_default();
+        problem.recentre(&mut best);
+        problem.finish(&schema, &best)
     }
 }

@@ -107,6 +107,13 @@ impl Problem<'_> {
             self.tune(&mut draft, Stage::Free, SHORT, RATE);
         }
         self.share_sets(&mut draft);
+        if let Some(mirrored) = self.mirror(&draft) {
+            draft = mirrored;
+            for stiffness in STIFFENING {
+                self.tune(&mut draft, Stage::Ordered { stiffness }, SHORT, RATE);
+            }
+            self.settle(&mut draft);
+        }
         draft
     }
 
@@ -126,6 +133,10 @@ impl Problem<'_> {
             only.sets[..self.data.inputs].fill(None);
             draft.tidy();
         }
+        self.settle(draft);
+    }
+
+    fn settle(&self, draft: &mut Draft) {
         self.tune(
             draft,
             Stage::Ordered {

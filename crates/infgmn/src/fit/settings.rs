@@ -33,6 +33,10 @@ pub struct Readability {
     /// How far conclusions may lie beyond the targets, as a share of their range, from 0 to 10.
     /// They never take a sign that no target has. Default: 0.1.
     pub overshoot: f64,
+    /// How much it counts that each rule is true on its own, and not only in the blend: the weight,
+    /// from 0 to 1, of the squared relative distance from a rule's conclusion to the targets where
+    /// it fires. Try 0.005. Default: 0.
+    pub candour: f64,
     /// The most that one rule can outweigh another, at least 1. Near 1, a rule prevails where its
     /// conditions are truest, so its sentence can be taken at its word. Default: 1,000.
     pub weight_ratio: f64,
@@ -47,6 +51,7 @@ impl Readability {
         conditions: 3,
         separation: 2.0,
         overshoot: 0.0,
+        candour: 0.0,
         weight_ratio: 1.0,
     };
 }
@@ -59,6 +64,7 @@ impl Default for Readability {
             conditions: usize::MAX,
             separation: 0.3,
             overshoot: 0.1,
+            candour: 0.0,
             weight_ratio: 1000.0,
         }
     }
@@ -73,6 +79,7 @@ pub struct Fit {
     pub(super) schema: Option<Schema>,
     pub(super) readability: Readability,
     pub(super) monotone: BTreeMap<usize, Monotone>,
+    pub(super) odd: Option<usize>,
     pub(super) tolerance: f64,
     pub(super) attempts: usize,
     pub(super) effort: f64,
@@ -94,6 +101,7 @@ impl Fit {
             schema: None,
             readability: Readability::default(),
             monotone: BTreeMap::new(),
+            odd: None,
             tolerance: 0.002,
             attempts: 4,
             effort: 1.0,
@@ -122,6 +130,16 @@ impl Fit {
     pub fn monotone(mut self, input: usize, direction: Monotone) -> Self {
         self.monotone.insert(input, direction);
         self
+    }
+
+    /// States that the only output changes sign with the input of this index, as a force does with
+    /// its direction. Every row is also learned mirrored, and the rules come in mirrored pairs around
+    /// one that concludes zero. Gaussian sets can then leave zero in a straight line.
+    pub fn odd(self, input: usize) -> Self {
+        Self {
+            odd: Some(input),
+            ..self
+        }
     }
 
     /// The root-mean-square error, as a share of the targets' standard deviation, below which no
@@ -153,6 +171,7 @@ impl Fit {
             separation,
             overshoot,
             weight_ratio,
+            candour,
         } = self.readability;
         let counts = [
             ("rules", self.max_rules, 1, MAX_BUDGET),
@@ -168,8 +187,17 @@ impl Fit {
         check::in_range("separation", separation, 0.0..=3.0)?;
         check::in_range("overshoot", overshoot, 0.0..=10.0)?;
         check::in_range("the weight ratio", weight_ratio, 1.0..)?;
+        check::in_range("candour", candour, 0.0..=1.0)?;
         check::in_range("tolerance", self.tolerance, 1e-9..=1.0)?;
         check::in_range("effort", self.effort, 0.01..=1000.0)?;
+        if let Some(input) = self.odd {
+            check::in_range(
+                "the odd input's index",
+                input as f64,
+                0.0..schema.inputs.len() as f64,
+            )?;
+            check::at_most("outputs of an odd fit", schema.outputs.len(), 1)?;
+        }
         for &input in self.monotone.keys() {
             check::in_range(
                 "a monotone input's index",

@@ -49,6 +49,7 @@ impl Problem<'_> {
         let mut draft = Draft {
             sets: vec![Vec::new(); variables],
             rules: vec![rule; centres.len()],
+            mirrored: false,
         };
         for (variable, limits) in self.limits.iter().enumerate() {
             if variable < data.inputs && data.scales[variable].distinct_values < 2 {
