@@ -31,8 +31,8 @@ impl Fitted {
         Err(Error::Part { part, fault })
     }
 
-    /// The output for one row, or NaN, which tabulation reports, if the regressor refuses.
-    pub(crate) fn at(&self, inputs: &[f64]) -> f64 {
+    /// The output for one row, or NaN if the regressor refuses.
+    pub fn at(&self, inputs: &[f64]) -> f64 {
         let predicted = self
             .regressor
             .predict(ArrayView1::from(inputs).insert_axis(Axis(0)));

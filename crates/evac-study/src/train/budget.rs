@@ -1,6 +1,7 @@
 //! Sharing the allowed rules among the parts of a law.
 
-use evac::{Layout, Learner, Part};
+use evac::Part::{self, *};
+use evac::{Layout, Learner};
 
 use super::{TrainError, Training};
 
@@ -8,16 +9,13 @@ use super::{TrainError, Training};
 const LEAST_PER_PART: usize = 2;
 const MOST_PER_PART: usize = 256;
 
-/// How many rules a part deserves beside the others.
-fn claim(part: Part) -> f64 {
-    match part {
-        Part::Push => 5.0,
-        Part::WallPush | Part::Friction | Part::Pace => 4.0,
-        Part::Notice => 3.5,
-        Part::Drive => 3.4,
-        Part::Swerve | Part::ForceX | Part::ForceY => 2.5,
-    }
-}
+/// The order in which parts get further rules, round after round. A part with a sign needs an odd
+/// number: one rule for none, and the rest in pairs.
+#[rustfmt::skip]
+const TURNS: [Part; 21] = [
+    Push, Drive, Friction, Push, WallPush, Pace, Notice, Swerve, WallPush, Pace,
+    Friction, Friction, Notice, Push, WallPush, Drive, Drive, Swerve, Swerve, ForceX, ForceY,
+];
 
 /// The most rules for each of `parts`.
 pub(super) fn share(training: &Training, parts: &[Part]) -> Result<Vec<usize>, TrainError> {
@@ -36,7 +34,7 @@ pub(super) fn share(training: &Training, parts: &[Part]) -> Result<Vec<usize>, T
         }
     }
     let asked = max_rules.unwrap_or(match layout {
-        Layout::Pairwise => (4 * parts.len()).clamp(12, 24),
+        Layout::Pairwise => (4 * parts.len()).min(24),
         Layout::PerAxis => 16 * parts.len(),
     });
     let (least, most) = (LEAST_PER_PART * parts.len(), MOST_PER_PART * parts.len());
@@ -49,11 +47,11 @@ pub(super) fn share(training: &Training, parts: &[Part]) -> Result<Vec<usize>, T
         });
     }
     let mut shares = vec![LEAST_PER_PART; parts.len()];
-    for _ in least..asked {
-        let due = |&index: &usize| claim(parts[index]) / (shares[index] as f64 + 0.5);
-        let open = (0..parts.len()).filter(|&index| shares[index] < MOST_PER_PART);
-        if let Some(next) = open.max_by(|a, b| due(a).total_cmp(&due(b))) {
-            shares[next] += 1;
+    let mut turns = TURNS.iter().cycle();
+    while shares.iter().sum::<usize>() < asked {
+        let turn = turns.next();
+        if let Some(index) = parts.iter().position(|part| Some(part) == turn) {
+            shares[index] = (shares[index] + 1).min(MOST_PER_PART);
         }
     }
     Ok(shares)

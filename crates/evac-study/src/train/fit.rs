@@ -63,17 +63,36 @@ impl Job<'_> {
     }
 
     fn rules(&self, max_rules: usize) -> Result<RuleBase> {
-        let readability = Readability {
-            separation: 0.5,
-            overshoot: 0.1,
-            ..Readability::default()
+        // Separation keeps the sets distinct, and candour makes each sentence true on its own.
+        // Rules with a sign must overlap more, to be straight where they meet.
+        let readability = match (self.is_pairwise(), self.lesson.odd_input) {
+            (false, _) => Readability::default(),
+            (true, None) => Readability {
+                separation: 1.0,
+                candour: 0.008,
+                ..Readability::default()
+            },
+            (true, Some(_)) => Readability {
+                separation: 0.5,
+                candour: 0.0005,
+                ..Readability::default()
+            },
         };
         let mut fit = Fit::at_most(max_rules)
             .schema(self.lesson.part.schema(0))
             .readability(readability)
+            .attempts(if self.is_pairwise() { 8 } else { 2 })
             .seed(self.seed);
         if let Some(trend) = self.lesson.trend {
             fit = fit.monotone(0, trend);
+        }
+        // A mirrored pair and the rule between them can weigh a second input; a pair alone cannot.
+        if let Some(odd) = self
+            .lesson
+            .odd_input
+            .filter(|_| max_rules > self.inputs().ncols())
+        {
+            fit = fit.odd(odd);
         }
         Ok(fit.weighted_regression(self.inputs(), self.targets().view(), self.weights().view())?)
     }
@@ -117,7 +136,7 @@ impl Job<'_> {
         &self,
         fit: impl Fn(&Samples) -> evac::learn_core::Result<R>,
     ) -> Result<Network<R>> {
-        let log_above = self.lesson.floor;
+        let log_above = self.lesson.log_above;
         let (targets, weights) = match log_above {
             Some(floor) => (
                 (self.targets() / floor).mapv(f64::asinh),

@@ -16,7 +16,9 @@ pub struct Lesson {
     /// What each row's error is relative to, in the output's unit.
     pub scales: Array1<f64>,
     /// Errors are absolute below this output and relative above it, if the output spans decades.
-    pub(super) floor: Option<f64>,
+    pub(super) log_above: Option<f64>,
+    /// The input with whose sign the output changes sign.
+    pub(super) odd_input: Option<usize>,
     /// The direction that the teacher keeps in its first input, which rules then keep too.
     pub(super) trend: Option<Monotone>,
 }

@@ -11,11 +11,11 @@ mod observe;
 mod pairwise;
 mod per_axis;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use evac::{Layout, LearnedModel, Learner, Part};
+use evac::{Layout, LearnedModel, Learner, Part, Predictor};
 use evac_scenario::Scenario;
-use rayon::prelude::*;
 use serde::Serialize;
 use sfm_core::{PairLaw, Tabulated};
 
@@ -30,8 +30,8 @@ pub struct Training {
     pub learner: Learner,
     /// Pairwise by default.
     pub layout: Layout,
-    /// The most rules in the whole model. Default: 12 for a law of up to three parts, 4 for each
-    /// part of a larger one up to 24, and 16 for each axis.
+    /// The most rules in the whole model. Default: four times the parts of a pairwise law, but at
+    /// most 24; or 16 for each axis.
     pub max_rules: Option<usize>,
     /// Keeps the rules of one pass over the samples, as published, without tuning them.
     pub one_pass: bool,
@@ -73,7 +73,7 @@ pub(crate) fn law_name(scenario: &Scenario) -> String {
 pub fn train(
     scenario: &Scenario,
     training: &Training,
-    on_progress: impl Fn(usize, usize) + Sync,
+    on_progress: impl FnMut(usize, usize),
 ) -> Result<Trained, TrainError> {
     train_from(
         scenario.law(),
@@ -90,46 +90,35 @@ pub fn train_from(
     name: &str,
     scenario: &Scenario,
     training: &Training,
-    on_progress: impl Fn(usize, usize) + Sync,
+    mut on_progress: impl FnMut(usize, usize),
 ) -> Result<Trained, TrainError> {
     let parts = match training.layout {
         Layout::Pairwise => pairwise::parts_of(teacher),
         Layout::PerAxis => vec![Part::ForceX, Part::ForceY],
     };
     let budgets = budget::share(training, &parts)?;
-    let done = std::sync::atomic::AtomicUsize::new(1);
-    let advance = || {
-        on_progress(
-            done.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
-            parts.len() + 1,
-        )
-    };
-
     let forces = Arc::new(Tabulated::new(teacher)?);
     let seen = observe::walk_and_rush(scenario, forces.clone())?;
-    let lessons = match training.layout {
-        Layout::Pairwise => parts
-            .iter()
-            .map(|&part| pairwise::lesson(part, teacher, &seen))
-            .collect(),
-        Layout::PerAxis => per_axis::lessons(teacher, &*forces, &seen, scenario.seed()),
-    };
-    advance();
+    on_progress(1, parts.len() + 1);
 
-    let learn = |(lesson, budget): (&Lesson, usize)| {
-        let fitted = fit::fit(lesson, training, budget, scenario.seed());
-        advance();
-        fitted
-    };
-    let fitted: Vec<_> = lessons
-        .par_iter()
-        .zip(budgets)
-        .map(learn)
-        .collect::<Result<_, _>>()?;
-    let (predictors, scores): (Vec<_>, _) = fitted.into_iter().unzip();
-    let model = LearnedModel::new(name, parts.into_iter().zip(predictors))?;
+    let (mut predictors, mut lessons, mut scores) =
+        (BTreeMap::<Part, Predictor>::new(), Vec::new(), Vec::new());
+    for (&part, budget) in parts.iter().zip(budgets) {
+        let lesson = match training.layout {
+            Layout::Pairwise => {
+                let push = predictors.get(&Part::Push).map(Predictor::fitted);
+                pairwise::lesson(part, teacher, &seen, push.as_ref())
+            }
+            Layout::PerAxis => per_axis::lesson(part, teacher, &*forces, &seen, scenario.seed()),
+        };
+        let (predictor, score) = fit::fit(&lesson, training, budget, scenario.seed())?;
+        predictors.insert(part, predictor);
+        lessons.push(lesson);
+        scores.push(score);
+        on_progress(scores.len() + 1, parts.len() + 1);
+    }
     Ok(Trained {
-        model,
+        model: LearnedModel::new(name, predictors)?,
         lessons,
         scores,
     })

@@ -1,8 +1,10 @@
 //! Lessons for the parts of a pair law: half of the samples are what people met, and half cover
 //! the range evenly and with a margin.
 
+use std::iter::repeat_n;
+
 use evac::infgmn::Monotone;
-use evac::{Encounter, Observation, Part};
+use evac::{Encounter, Fitted, Observation, Part};
 use ndarray::{Array1, Array2};
 use sfm_core::PairLaw;
 
@@ -13,9 +15,12 @@ const SAMPLES: usize = 4000;
 /// A range reaches this many times the most extreme value seen.
 const MARGIN: f64 = 1.3;
 /// The least ranges, for scenarios too small or too short to crowd: in m, m/s and people.
-const LEAST_OVERLAP: f64 = 0.12;
+const LEAST_OVERLAP: f64 = 0.2;
 const LEAST_SLIDING: f64 = 3.0;
 const LEAST_CROWDING: f64 = 2.0;
+/// How far friction moves from equal depth to equal force. In Helbing's room at 3 m/s, rules taught
+/// for equal depth take about 15% too long, and those for equal force a few percent too little.
+const EQUAL_FORCE_SHARE: f64 = 0.85;
 /// Multiples of these, modulo 1, cover the unit square evenly: the inverse powers of the plastic number.
 const EVEN_STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
 
@@ -39,17 +44,24 @@ pub(super) fn parts_of(teacher: &dyn PairLaw) -> Vec<Part> {
     Part::ALL.into_iter().filter(has).collect()
 }
 
-/// The output below which an error counts absolutely, as it is then small beside the other forces.
-fn floor(part: Part) -> f64 {
+/// The output below which an error counts absolutely, as it is then small beside the other forces,
+/// and how many times larger an error may be at the samples that only cover the range.
+fn tolerances(part: Part) -> (f64, f64) {
     match part {
-        Part::Friction => 150.0,
-        Part::Drive => 0.7,
-        Part::Notice | Part::Pace | Part::Swerve => 0.15,
-        _ => 15.0,
+        Part::Friction => (300.0, 5.0),
+        Part::Drive => (0.7, 1.0),
+        Part::Notice | Part::Pace | Part::Swerve => (0.15, 2.0),
+        _ => (30.0, 2.0),
     }
 }
 
-pub(super) fn lesson(part: Part, teacher: &dyn PairLaw, seen: &Seen) -> Lesson {
+/// `push` is the learned push, once there is one.
+pub(super) fn lesson(
+    part: Part,
+    teacher: &dyn PairLaw,
+    seen: &Seen,
+    push: Option<&Fitted>,
+) -> Lesson {
     let people: Vec<&Observation> = seen
         .walk
         .iter()
@@ -75,9 +87,16 @@ pub(super) fn lesson(part: Part, teacher: &dyn PairLaw, seen: &Seen) -> Lesson {
             _ => low + (high - low) * share,
         }
     });
-    let at = |inputs: &[f64]| part.of(teacher, inputs).unwrap_or(f64::NAN);
+    let at = |inputs: &[f64]| match (part, push, inputs) {
+        (Part::Friction, Some(push), &[overlap, sliding]) => {
+            teacher.friction(overlap_at_same_push(teacher, push, overlap), sliding)
+        }
+        _ => part.of(teacher, inputs).unwrap_or(f64::NAN),
+    };
     let targets: Array1<f64> = inputs.outer_iter().map(|row| at(&row.to_vec())).collect();
-    let scales = targets.mapv(|target| target.hypot(floor(part)));
+    let (floor, leniency) = tolerances(part);
+    let leniency = |row: usize| if row % 2 == 1 { 1.0 } else { leniency };
+    let scales = Array1::from_shape_fn(SAMPLES, |row| leniency(row) * targets[row].hypot(floor));
     let trend = if columns == 1 {
         trend(|input| at(&[input]), ranges[0])
     } else {
@@ -88,9 +107,31 @@ pub(super) fn lesson(part: Part, teacher: &dyn PairLaw, seen: &Seen) -> Lesson {
         inputs,
         targets,
         scales,
-        floor: Some(floor(part)),
+        log_above: matches!(part, Part::Push | Part::WallPush).then_some(floor),
+        odd_input: matches!(part, Part::Friction | Part::Drive | Part::Swerve)
+            .then_some(columns - 1),
         trend,
     }
+}
+
+/// Nearly the overlap at which the teacher pushes as hard as the learned `push` does at `overlap`.
+///
+/// A smooth push rounds off the kink at contact, so bodies sink a few millimetres deeper. A jam
+/// depends on the ratio of friction to push, so friction is taught for equal force, not equal depth.
+fn overlap_at_same_push(teacher: &dyn PairLaw, push: &Fitted, overlap: f64) -> f64 {
+    let (force, [mut low, mut high]) = (push.at(&[-overlap]), [0.5 * overlap, 1.5 * overlap]);
+    if teacher.push(-low) >= teacher.push(-high) {
+        return overlap;
+    }
+    for _ in 0..20 {
+        let middle = low.midpoint(high);
+        *(if teacher.push(-middle) < force {
+            &mut low
+        } else {
+            &mut high
+        }) = middle;
+    }
+    overlap + EQUAL_FORCE_SHARE * (low - overlap)
 }
 
 /// The inputs at which `part` was consulted for this person.
@@ -118,8 +159,12 @@ fn met_by(person: &Observation, part: Part, teacher: &dyn PairLaw) -> Vec<[f64; 
             .collect(),
         Part::Friction => {
             let touching = others.chain(&person.walls).filter(|other| other.gap < 0.0);
+            // The few deep contacts decide a jam, so a contact counts in proportion to its depth.
+            let copies = |other: &Encounter| (-other.gap / 0.01).ceil() as usize;
             touching
-                .map(|other| [-other.gap, other.sliding()].map(f64::from))
+                .flat_map(|other| {
+                    repeat_n([-other.gap, other.sliding()].map(f64::from), copies(other))
+                })
                 .collect()
         }
         Part::Notice => others.map(view).collect(),

@@ -23,12 +23,13 @@ const FLOOR: f64 = 200.0;
 /// The features that only a law with this part depends on.
 const OPTIONAL_FEATURES: [(usize, Part); 2] = [(4, Part::Friction), (5, Part::Notice)];
 
-pub(super) fn lessons(
+pub(super) fn lesson(
+    part: Part,
     teacher: &dyn PairLaw,
     forces: &dyn ForceModel,
     seen: &Seen,
     seed: u64,
-) -> Vec<Lesson> {
+) -> Lesson {
     let mut rng = seeded_rng(seed);
     let mut people = seen.walk.clone();
     people
@@ -72,27 +73,23 @@ pub(super) fn lessons(
             -1.0
         }
     };
-    let lesson = |(axis, part): (usize, Part)| {
-        let inputs = Array2::from_shape_fn((people.len(), AXIS_FEATURES), |(row, feature)| {
+    let axis = usize::from(part == Part::ForceY);
+    let inputs =
+        Array2::from_shape_fn((people.len(), AXIS_FEATURES), |(row, feature)| {
             match idle(feature) {
                 true => 0.0,
                 false => mirror(row) * features[row][axis][feature],
             }
         });
-        let targets = Array1::from_shape_fn(people.len(), |row| mirror(row) * targets[row][axis]);
-        let scales = targets.mapv(|target| target.hypot(FLOOR));
-        Lesson {
-            part,
-            inputs,
-            targets,
-            scales,
-            floor: None,
-            trend: None,
-        }
-    };
-    [Part::ForceX, Part::ForceY]
-        .into_iter()
-        .enumerate()
-        .map(lesson)
-        .collect()
+    let targets = Array1::from_shape_fn(people.len(), |row| mirror(row) * targets[row][axis]);
+    let scales = targets.mapv(|target| target.hypot(FLOOR));
+    Lesson {
+        part,
+        inputs,
+        targets,
+        scales,
+        log_above: None,
+        odd_input: None,
+        trend: None,
+    }
 }

@@ -40,6 +40,29 @@ fn sets_are_ordered_and_distinct_and_push_never_rises() {
 }
 
 #[test]
+fn each_rule_of_push_and_drive_is_true_on_its_own() {
+    let scenario = room(&[]);
+    for (part, predictor) in RULES
+        .model
+        .parts()
+        .filter(|(part, _)| *part != Part::Friction)
+    {
+        let base = predictor.rules().unwrap();
+        for rule in base.rules() {
+            let input = base.input_variables()[0].sets[rule.conditions[0].unwrap()].centre;
+            let said = base.output_variables()[0].sets[rule.conclusions[0]].centre;
+            let slack = if part == Part::Push { 30.0 } else { 0.1 };
+            approx::assert_relative_eq!(
+                said,
+                part.of(scenario.law(), &[input]).unwrap(),
+                epsilon = slack,
+                max_relative = 0.5
+            );
+        }
+    }
+}
+
+#[test]
 fn pairwise_networks_match_the_equations() {
     for learner in [Learner::Mlp, Learner::Rbf] {
         let model = learn(
