@@ -99,6 +99,8 @@ pub(crate) struct Way {
     pub distance: f64,
     /// The narrowest passage that the way bends round, in m.
     pub neck: f64,
+    /// How far the point is from having room for the body, in m.
+    pub squeeze: f64,
 }
 
 #[derive(Debug)]
@@ -175,6 +177,61 @@ impl Field {
             direction: root.direction(point, inside),
             distance,
             neck: root.neck,
+            squeeze: point.distance(inside),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use geo::{Contains, Line, Rect};
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::geometry::{coord, edges, vector};
+
+    /// Bellman-Ford over all the vertices that see each other, to the strip x < 1.
+    fn brute_force(free: &MultiPolygon, from: DVec2) -> f64 {
+        let points: Vec<DVec2> = edges(free)
+            .map(|edge| vector(edge.start))
+            .chain([from])
+            .collect();
+        let grown = geo::Buffer::buffer(free, 1e-5);
+        let sees = |a: DVec2, b: DVec2| a == b || grown.contains(&Line::new(coord(a), coord(b)));
+        let mut distances: Vec<f64> = points
+            .iter()
+            .map(|&point| {
+                if sees(point, point.with_x(point.x.min(1.0))) {
+                    (point.x - 1.0).max(0.0)
+                } else {
+                    f64::INFINITY
+                }
+            })
+            .collect();
+        let pairs: Vec<(usize, usize)> = (0..points.len())
+            .flat_map(|a| (0..a).map(move |b| (a, b)))
+            .filter(|&(a, b)| sees(points[a], points[b]))
+            .collect();
+        for &(a, b) in pairs.iter().cycle().take(pairs.len() * points.len()) {
+            let length = points[a].distance(points[b]);
+            distances[a] = distances[a].min(distances[b] + length);
+            distances[b] = distances[b].min(distances[a] + length);
+        }
+        distances[points.len() - 1]
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(60))]
+
+        #[test]
+        fn ways_are_the_shortest(blocks in prop::collection::vec([2..18, 0..10, 1..3, 1..6], 1..8), from in [1.1..19.9, 0.1..9.9]) {
+            let rectangle = |[x, y, width, height]: [i32; 4]| Rect::new((f64::from(x), f64::from(y)), (f64::from(x + width) + 0.1, f64::from(y + height) + 0.1)).to_polygon();
+            let free = rectangle([0, 0, 20, 10]).difference(&geo::unary_union(&blocks.into_iter().map(rectangle).collect::<Vec<_>>()));
+            prop_assume!(free.contains(&coord(from.into())));
+            let target = Rect::new((-1.0, -1.0), (1.0, 11.0)).to_polygon().into();
+            let found = Field::new(&free, &target, 0.2).unwrap().way(from.into(), &mut { NONE }).map_or(f64::INFINITY, |way| way.distance);
+            let expected = brute_force(&free, from.into());
+            prop_assert!(found == expected || (found - expected).abs() < 1e-4, "{found} against {expected}");
+        }
     }
 }

@@ -67,12 +67,7 @@ impl<'a> Run<'a> {
         )?;
         let arrivals = Arrivals::start(setup, seed, &mut simulation)
             .map_err(|error| setup.source.locate(error))?;
-        let rushes = setup
-            .layout
-            .groups
-            .iter()
-            .flat_map(|group| &group.profiles)
-            .any(|profile| profile.desired_speed.most > RUSH);
+        let rushes = top_speed(setup) > RUSH;
         Ok(Self {
             setup,
             seed,
@@ -172,8 +167,13 @@ impl<'a> Run<'a> {
                     mind.way_out(setup, person.position)?,
                 ))
             });
-            self.queues
-                .survey(layout.exits.len(), ways, &self.tally.departures, time);
+            self.queues.survey(
+                layout.exits.len(),
+                ways,
+                top_speed(setup),
+                &self.tally.departures,
+                time,
+            );
         }
         let herds = layout
             .groups
@@ -252,4 +252,15 @@ impl<'a> Run<'a> {
             (self.time() >= self.setup.max_time - 1e-9).then_some(Ending::TimeLimit)
         }
     }
+}
+
+/// The highest speed that anybody may want, in m/s.
+fn top_speed(setup: &Setup) -> f64 {
+    setup
+        .layout
+        .groups
+        .iter()
+        .flat_map(|group| &group.profiles)
+        .map(|profile| profile.desired_speed.most)
+        .fold(0.0, f64::max)
 }

@@ -15,10 +15,12 @@ pub(super) struct Queues {
 }
 
 impl Queues {
+    /// `speed` is how fast people can get to an exit, in m/s.
     pub fn survey(
         &mut self,
         exits: usize,
         people: impl Iterator<Item = (usize, Way)>,
+        speed: f64,
         departures: &[Departure],
         time: f64,
     ) {
@@ -38,8 +40,9 @@ impl Queues {
         for (queue, seen_flow) in self.queues.iter_mut().zip(flows) {
             queue.sort_unstable_by_key(|&(distance, flow)| (distance.to_bits(), flow.to_bits()));
             let mut total = 0.0;
-            for (_, entry) in queue {
-                total += 1.0 / entry.max(seen_flow);
+            for (distance, entry) in queue {
+                // An exit stands idle until its next person arrives.
+                total = f32::max(total, *distance / speed as f32) + 1.0 / entry.max(seen_flow);
                 *entry = total;
             }
         }
@@ -47,11 +50,21 @@ impl Queues {
 
     /// In s: the walk, or the wait for those who are nearer, whichever is longer.
     pub fn time_to_leave(&self, exit: usize, way: &Way, speed: f64) -> f64 {
-        let queue = self.queues.get(exit).map_or(&[][..], Vec::as_slice);
-        let ahead = queue.partition_point(|&(distance, _)| f64::from(distance) < way.distance);
-        let wait = queue[..ahead]
+        let wait = self
+            .ahead(exit, way)
             .last()
             .map_or(0.0, |&(_, wait)| f64::from(wait));
         wait.max(way.distance / speed)
+    }
+
+    /// From 0 at the head of the queue to 1 at its tail.
+    pub fn place_in_queue(&self, exit: usize, way: &Way) -> f64 {
+        (self.ahead(exit, way).len() + 1) as f64
+            / self.queues.get(exit).map_or(1, Vec::len).max(1) as f64
+    }
+
+    fn ahead(&self, exit: usize, way: &Way) -> &[(f32, f32)] {
+        let queue = self.queues.get(exit).map_or(&[][..], Vec::as_slice);
+        &queue[..queue.partition_point(|&(distance, _)| f64::from(distance) < way.distance)]
     }
 }

@@ -23,6 +23,13 @@ const COMMITMENT: f32 = 15.0;
 /// They change only for an exit that takes less than this share of the time, less [`SAVING`] s.
 const SHARE_OF_TIME: f64 = 0.8;
 const SAVING: f64 = 3.0;
+/// Someone who has got no nearer for this long, in s, looks for a way with more room.
+const GIVING_UP: f32 = 5.0;
+/// Such a way is another one if it is this much longer, in m, and starts within [`WITHIN_REACH`].
+const DETOUR: f64 = 0.5;
+const WITHIN_REACH: f64 = 0.3;
+/// Its multiples spread evenly over 0 to 1, which stands in for a random draw.
+const GOLDEN: f64 = 0.618_033_988_749_895;
 
 /// What the scenario remembers of each person.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +47,8 @@ pub(super) struct Mind {
     not_before: f32,
     /// The least distance to their target so far, in m.
     best: f32,
+    /// When that was, in s; infinite once they have given up the shortest way.
+    best_at: f32,
     /// Their own direction in the smoke, in radians.
     bearing: f32,
 }
@@ -57,6 +66,7 @@ impl Mind {
             desired_speed,
             not_before: start,
             best: f32::NAN,
+            best_at: 0.0,
             bearing,
         }
     }
@@ -75,7 +85,7 @@ impl Mind {
     }
 
     fn retarget(&mut self) {
-        (self.triangle, self.best) = (NONE, f32::INFINITY);
+        (self.triangle, self.best, self.best_at) = (NONE, f32::INFINITY, 0.0);
     }
 }
 
@@ -143,13 +153,45 @@ impl Steering<'_> {
                 .exits
                 .get(usize::from(mind.exit))
                 .and_then(|field| field.as_ref()?.way(person.position, &mut mind.triangle));
+            way = way.map(|shortest| {
+                self.detour(routes, person, mind, &shortest)
+                    .unwrap_or(shortest)
+            });
         }
         let Some(way) = way else { return DVec2::ZERO };
         if (way.distance as f32) < mind.best - PROGRESS {
-            mind.best = way.distance as f32;
+            (mind.best, mind.best_at) = (way.distance as f32, mind.best_at.max(self.time as f32));
             self.note_progress();
         }
         way.direction
+    }
+
+    /// For someone whom the walls of a narrow gap hold back, a wider way to the same exit.
+    #[inline]
+    fn detour(
+        &self,
+        routes: &Routes,
+        person: &PersonState,
+        mind: &mut Mind,
+        shortest: &Way,
+    ) -> Option<Way> {
+        let has_given_up = mind.best_at.is_infinite();
+        let is_held = mind.best.is_finite() && self.time as f32 - mind.best_at > GIVING_UP;
+        let field = routes
+            .detours
+            .get(usize::from(mind.exit))
+            .filter(|_| has_given_up || is_held)?
+            .as_ref()?;
+        if !has_given_up {
+            mind.best_at = self.time as f32;
+        }
+        let way = field
+            .way(person.position, &mut { NONE })
+            .filter(|way| way.squeeze < WITHIN_REACH)?;
+        if !has_given_up && way.distance > shortest.distance + DETOUR {
+            (mind.best, mind.best_at) = (f32::INFINITY, f32::INFINITY);
+        }
+        mind.best_at.is_infinite().then_some(way)
     }
 
     #[inline]
@@ -198,9 +240,18 @@ impl Steering<'_> {
             && (self.tick + person.id).is_multiple_of(RECONSIDER)
             && self.time as f32 >= mind.not_before;
         if has_turn && group.smoke.is_none() {
-            let current = mind
-                .way_out(self.setup, person.position)
-                .map_or(f64::INFINITY, |way| cost(mind.exit.into(), &way));
+            let way = mind.way_out(self.setup, person.position);
+            // A queue dissolves from its tail. If its middle left as readily, they would be overtaken in the other queue and come back.
+            let readiness = way.filter(|_| !by_distance).map_or(1.0, |way| {
+                self.queues.place_in_queue(mind.exit.into(), &way).powi(4)
+            });
+            if (f64::from(person.id) * GOLDEN + f64::from(self.tick / RECONSIDER) * GOLDEN.sqrt())
+                .fract()
+                > readiness
+            {
+                return;
+            }
+            let current = way.map_or(f64::INFINITY, |way| cost(mind.exit.into(), &way));
             let is_better = |&(exit, other): &(u16, f64)| {
                 exit != mind.exit && other < current * SHARE_OF_TIME - SAVING
             };

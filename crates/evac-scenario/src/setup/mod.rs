@@ -66,7 +66,7 @@ impl Setup {
                 .name
                 .or(file_name)
                 .unwrap_or_else(|| "scenario".to_owned()),
-            routes: Routes::for_groups(&layout)?,
+            routes: Routes::for_groups(&layout, model.law.parameters().look_ahead.is_none())?,
             seed: keys.run.seed.unwrap_or(1),
             max_time: within(
                 "run.max_time",

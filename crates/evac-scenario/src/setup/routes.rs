@@ -16,11 +16,15 @@ use crate::routing::{Field, NONE};
 const NICHE: f64 = 0.5;
 /// A given position may put a body this far into a wall, in m.
 const WALL_OVERLAP: f64 = 0.02;
+/// Under Helbing's parameters, posts hold back a lone walker who has less than this to each side, in m.
+const ELBOW_ROOM: f64 = 0.17;
 
 #[derive(Debug)]
 pub(crate) struct Routes {
     /// By exit; none for one that is closed throughout or that the group never heads for.
     pub exits: Vec<Option<Arc<Field>>>,
+    /// By exit, the ways with [`ELBOW_ROOM`]; empty under a law whose walls hold nobody back.
+    pub detours: Vec<Option<Arc<Field>>>,
     pub waypoints: Vec<Field>,
     pub region: Region,
 }
@@ -30,10 +34,11 @@ struct Clearance {
     radius: f64,
     free: MultiPolygon,
     exits: Vec<Option<Arc<Field>>>,
+    detours: Vec<Option<Arc<Field>>>,
 }
 
 impl Routes {
-    pub fn for_groups(layout: &Layout) -> Result<Vec<Self>, Error> {
+    pub fn for_groups(layout: &Layout, with_detours: bool) -> Result<Vec<Self>, Error> {
         let millimetres = |group: &Group| (group.largest_radius() * 1000.0 - 1e-6).ceil() as u32;
         let mut sizes: BTreeMap<u32, Vec<&Group>> = BTreeMap::new();
         for group in &layout.groups {
@@ -42,7 +47,7 @@ impl Routes {
         let clearance = |(&size, groups): (&u32, &Vec<&Group>)| {
             Ok((
                 size,
-                Clearance::new(layout, f64::from(size) / 1000.0, groups)?,
+                Clearance::new(layout, f64::from(size) / 1000.0, groups, with_detours)?,
             ))
         };
         let clearances: BTreeMap<u32, Clearance> =
@@ -75,6 +80,7 @@ impl Routes {
             .collect::<Result<_, _>>()?;
         let mut routes = Self {
             exits: clearance.exits.clone(),
+            detours: clearance.detours.clone(),
             waypoints,
             region: Region::new(&MultiPolygon(Vec::new()))?,
         };
@@ -155,7 +161,12 @@ impl Routes {
 }
 
 impl Clearance {
-    fn new(layout: &Layout, radius: f64, groups: &[&Group]) -> Result<Self, Error> {
+    fn new(
+        layout: &Layout,
+        radius: f64,
+        groups: &[&Group],
+        with_detours: bool,
+    ) -> Result<Self, Error> {
         let free = layout.floor.free_space(radius);
         let is_wanted = |exit: usize| {
             groups.iter().any(|group| match group.goal {
@@ -195,10 +206,28 @@ impl Clearance {
         };
         // Collected whole, so that the first error is the same on any number of threads.
         let exits: Vec<_> = layout.exits.par_iter().enumerate().map(field).collect();
+        let exits: Vec<_> = exits.into_iter().collect::<Result<_, _>>()?;
+        let mut detours = Vec::new();
+        if with_detours {
+            let roomy = layout.floor.free_space(radius + ELBOW_ROOM);
+            let detour = |(exit, field): (&super::Exit, &Option<_>)| {
+                field
+                    .as_ref()
+                    .map(|_| Field::new(&roomy, &exit.area, radius + ELBOW_ROOM).map(Arc::new))
+                    .transpose()
+            };
+            detours = layout
+                .exits
+                .par_iter()
+                .zip(&exits)
+                .map(detour)
+                .collect::<Result<_, _>>()?;
+        }
         Ok(Self {
             radius,
-            exits: exits.into_iter().collect::<Result<_, _>>()?,
             free,
+            exits,
+            detours,
         })
     }
 }
