@@ -10,14 +10,7 @@ pub(super) const PHENOMENON: Phenomenon = Phenomenon {
     control_change: ("groups.0.visibility", "100"),
     text: include_str!("../../phenomena/herding.toml"),
     measure,
-    draw: |trial| {
-        Ok(snapshot::by_group(
-            trial,
-            "Herding: one exit is crowded, the other forgotten",
-            15.0,
-        )?
-        .to_svg())
-    },
+    draw: |trial| Ok(snapshot::by_group(trial, "Herding in smoke", 15.0)?.to_svg()),
 };
 
 /// When those who are out are counted, in s.

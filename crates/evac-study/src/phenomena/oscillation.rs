@@ -65,7 +65,7 @@ fn passages(mut run: Run<'_>) -> Outcome<Vec<(f64, usize)>> {
 fn draw(trial: &Trial) -> Outcome<String> {
     let passages = passages(trial.first_run()?)?;
     let mut chart = Chart::new(
-        "Oscillation: one side waits while the other passes",
+        "Oscillation at a door",
         "time (s)",
         "people through the door",
     );

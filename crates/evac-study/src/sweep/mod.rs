@@ -183,7 +183,13 @@ impl Sweep {
         self.scenario.with_overrides(&overrides)
     }
 
-    fn at(&self, values: &[String], cause: evac_scenario::Error) -> Error {
+    fn at(&self, values: &[String], mut cause: evac_scenario::Error) -> Error {
+        // The point already says where a varied value came from.
+        if let evac_scenario::Error::Invalid { origin, key, .. } = &mut cause
+            && self.keys.contains(key)
+        {
+            *origin = None;
+        }
         Error::Point {
             point: settings(self.keys.iter().zip(values)),
             cause: Box::new(cause),
