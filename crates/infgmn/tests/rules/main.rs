@@ -1,5 +1,6 @@
 //! The fuzzy learner's behaviour, through its public interface.
 
+mod candour;
 mod fitting;
 mod fll;
 mod hostile;
