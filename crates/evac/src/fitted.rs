@@ -5,9 +5,6 @@ use ndarray::{ArrayView1, Axis};
 
 use crate::{Error, Part, Result};
 
-/// The share of calls out of range above which results deserve a warning.
-const TOLERATED_OUT_OF_RANGE: f64 = 0.001;
-
 /// Any regressor, with the inputs that it was trained on.
 #[derive(Clone)]
 pub struct Fitted {
@@ -48,15 +45,4 @@ pub(crate) fn are_ranges(ranges: &[[f64; 2]], count: usize) -> bool {
         && ranges
             .iter()
             .all(|[low, high]| low <= high && (high - low).is_finite())
-}
-
-/// What to tell the user if this `share` of a learned law's calls lay outside its trained range.
-pub fn range_warning(share: f64) -> Option<String> {
-    (share > TOLERATED_OUT_OF_RANGE).then(|| {
-        format!(
-            "{:.1}% of the model's calls lay outside the range that it was trained on, where it levels off. \
-             Do not rely on these results: train it on this scenario.",
-            100.0 * share
-        )
-    })
 }

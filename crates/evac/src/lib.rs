@@ -44,7 +44,7 @@ mod vocabulary;
 pub use capture::{Encounter, Hurried, Observation, Recorder, replay};
 pub use error::{Error, Result};
 pub use features::{AXIS_FEATURES, axis_features};
-pub use fitted::{Fitted, range_warning};
+pub use fitted::Fitted;
 pub use learn_core::Regressor;
 pub use model::{Consequent, Layout, LearnedModel, Learner, Network, Predictor};
 pub use pairwise::PairwiseLaw;

@@ -7,7 +7,7 @@ mod table;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use evac::{Layout, LearnedModel, Learner};
-use evac_scenario::{RunResult, Scenario, Statistics};
+use evac_scenario::{Ensemble, RunResult, Scenario, Statistics};
 use serde::Serialize;
 
 use forces::Probe;
@@ -58,9 +58,9 @@ pub struct Comparison {
 pub struct Evacuations {
     /// The law's name.
     pub name: String,
-    /// The time until 90% are out, in s, or `None` if any run never got that far.
+    /// The time until 90% are out, in s, over the runs that got that far.
     pub time_90: Option<Estimate>,
-    /// The same for everybody.
+    /// The time until everybody is out, or `None` if any run ended with people inside.
     pub evacuation_time: Option<Estimate>,
     /// The runs that ended with people inside.
     pub unfinished_runs: usize,
@@ -68,6 +68,8 @@ pub struct Evacuations {
     pub wall_stops: u64,
     /// The mean share of calls outside the trained range.
     pub out_of_range: f64,
+    /// What a reader must know before trusting its figures.
+    pub warnings: Vec<String>,
     /// The mean time at which so many people were out.
     #[serde(skip)]
     curve: Vec<(f64, f64)>,
@@ -87,7 +89,8 @@ pub struct Contender {
     pub rules: Option<usize>,
     /// The numbers that it learned.
     pub parameters: usize,
-    /// Its time until 90% are out over that of the equations, less 1. Above zero it is slower.
+    /// Its time until 90% are out over that of the equations, less 1, on the seeds on which both
+    /// got that far. Above zero it is slower.
     pub error: Option<Estimate>,
     /// R² of the force along x and y, on what people sensed in a run of the equations.
     pub r_squared: Option<[f64; 2]>,
@@ -104,15 +107,18 @@ pub struct Estimate {
     pub mean: f64,
     /// Half the width of its 95% confidence interval, or `None` for a single run.
     pub margin: Option<f64>,
+    /// The runs that it is the mean of.
+    pub runs: u64,
 }
 
 impl Estimate {
     fn of(values: impl Iterator<Item = Option<f64>>) -> Option<Self> {
-        let values: Vec<f64> = values.collect::<Option<_>>()?;
+        let values: Vec<f64> = values.flatten().collect();
         let statistics = Statistics::of(&values)?;
         Some(Self {
             mean: statistics.mean,
             margin: statistics.margin(),
+            runs: values.len() as u64,
         })
     }
 }
@@ -137,11 +143,10 @@ pub fn compare(
         (runs as usize).saturating_mul(models.len() + 1),
     );
     let run = |scenario: &Scenario| {
-        let ensemble = scenario.ensemble(
+        scenario.ensemble(
             (0..runs).map(|run| scenario.seed().wrapping_add(run)),
             |_| on_progress(done.fetch_add(1, Relaxed), total),
-        );
-        ensemble.map(|ensemble| ensemble.runs)
+        )
     };
     let reference = run(scenario)?;
     let equations = Evacuations::of(&crate::train::law_name(scenario), &reference);
@@ -169,13 +174,13 @@ pub fn compare(
             layout: model.layout(),
             rules: model.rule_count(),
             parameters: model.parameter_count(),
-            error: Estimate::of(results.iter().zip(&reference).map(paired_error)),
+            error: Estimate::of(results.runs.iter().zip(&reference.runs).map(paired_error)),
             r_squared: probe.r_squared(&forces),
             forces,
             model: model.clone(),
         });
     }
-    let people = reference.first().map_or(0, |run| run.people);
+    let people = reference.runs.first().map_or(0, |run| run.people);
     Ok(Comparison {
         seed: scenario.seed(),
         runs,
@@ -187,7 +192,8 @@ pub fn compare(
 }
 
 impl Evacuations {
-    fn of(name: &str, runs: &[RunResult]) -> Self {
+    fn of(name: &str, ensemble: &Ensemble) -> Self {
+        let runs = &ensemble.runs;
         let out_in_all = runs
             .iter()
             .map(|run| run.exit_times.len())
@@ -202,13 +208,12 @@ impl Evacuations {
         Self {
             name: name.into(),
             time_90: Estimate::of(runs.iter().map(|run| run.time_until(JUDGED_SHARE))),
-            evacuation_time: Estimate::of(runs.iter().map(|run| run.evacuation_time)),
-            unfinished_runs: runs
-                .iter()
-                .filter(|run| run.evacuation_time.is_none())
-                .count(),
+            evacuation_time: Estimate::of(runs.iter().map(|run| run.evacuation_time))
+                .filter(|_| ensemble.unfinished() == 0),
+            unfinished_runs: ensemble.unfinished(),
             wall_stops: runs.iter().map(|run| run.wall_stops).sum(),
             out_of_range: mean(&|run| run.out_of_range),
+            warnings: ensemble.warnings(),
             curve: [(0.0, 0.0)].into_iter().chain(curve).collect(),
         }
     }
@@ -223,16 +228,12 @@ impl Comparison {
 
     /// What a reader must know before trusting the figures.
     pub fn warnings(&self) -> Vec<String> {
-        let of = |law: &Evacuations| {
-            let unfinished = (law.unfinished_runs > 0).then(|| {
-                format!(
-                    "{} of {} runs ended with people inside.",
-                    law.unfinished_runs, self.runs
-                )
-            });
-            let warnings = [unfinished, evac::range_warning(law.out_of_range)];
-            warnings.map(|warning| Some(format!("{}: {}", law.name, warning?)))
+        let named = |law: &Evacuations| -> Vec<String> {
+            law.warnings
+                .iter()
+                .map(|warning| format!("{}: {warning}", law.name))
+                .collect()
         };
-        self.all().flat_map(of).flatten().collect()
+        self.all().flat_map(named).collect()
     }
 }

@@ -1,8 +1,8 @@
 //! The comparison as one HTML page that needs no other file.
 
+use askama::Template;
 use evac::{Layout, Part};
 use evac_draw::Chart;
-use html_escape::encode_text;
 use sfm_core::PairLaw;
 
 use super::{Comparison, Contender};
@@ -10,7 +10,25 @@ use super::{Comparison, Contender};
 const AXES: [&str; 2] = ["x", "y"];
 /// The observations drawn in a regression plot.
 const DOTS: usize = 700;
-const STYLE: &str = include_str!("page.css");
+
+#[derive(Template)]
+#[template(path = "comparison.html")]
+struct Page<'a> {
+    scenario: &'a str,
+    style: &'static str,
+    version: &'static str,
+    warnings: Vec<String>,
+    rows: Vec<[String; 8]>,
+    caption: String,
+    rules: Vec<(&'a str, String)>,
+    sections: [Section; 5],
+}
+
+struct Section {
+    title: &'static str,
+    text: &'static str,
+    charts: Vec<Chart>,
+}
 
 fn chart(
     title: impl Into<String>,
@@ -20,26 +38,21 @@ fn chart(
     Chart::new(title, x_label, y_label).size(560, 380)
 }
 
-fn section(title: &str, text: &str, charts: impl IntoIterator<Item = Chart>) -> String {
-    let charts: String = charts.into_iter().map(|chart| chart.to_svg()).collect();
-    match charts.is_empty() {
-        true => String::new(),
-        false => format!("<h2>{title}</h2>\n<p>{text}</p>\n<div class=\"charts\">{charts}</div>\n"),
+fn section(
+    title: &'static str,
+    text: &'static str,
+    charts: impl IntoIterator<Item = Chart>,
+) -> Section {
+    Section {
+        title,
+        text,
+        charts: charts.into_iter().collect(),
     }
 }
 
 impl Comparison {
     /// A self-contained report. `scenario` names the scenario in its heading.
     pub fn to_html(&self, scenario: &str) -> String {
-        let title = format!(
-            "Learned laws against the equations: {}",
-            encode_text(scenario)
-        );
-        let warnings: String = self
-            .warnings()
-            .iter()
-            .map(|text| format!("<p class=\"warning\">{}</p>\n", encode_text(text)))
-            .collect();
         let sections = [
             section(
                 "Exit times",
@@ -69,41 +82,39 @@ impl Comparison {
                     .flat_map(|model| [0, 1].map(|axis| self.regression(model, axis))),
             ),
         ];
-        format!(
-            "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
-             <title>{title}</title>\n<style>{STYLE}</style>\n<h1>{title}</h1>\n{warnings}{}<p>{}</p>\n{}{}</html>\n",
-            self.table(),
-            self.caption(),
-            sections.concat(),
-            self.models.iter().filter_map(rules).collect::<String>(),
-        )
+        let page = Page {
+            scenario,
+            style: include_str!("../report/assets/report.css"),
+            version: env!("CARGO_PKG_VERSION"),
+            warnings: self.warnings(),
+            rows: self.rows(),
+            caption: self.caption(),
+            rules: self.models.iter().filter_map(rules).collect(),
+            sections,
+        };
+        page.to_string()
     }
 
-    fn table(&self) -> String {
-        let row = |(index, cells): (usize, [String; 8])| {
-            let tag = if index == 0 { "th" } else { "td" };
-            format!(
-                "<tr>{}</tr>\n",
-                cells
-                    .map(|cell| format!("<{tag}>{}</{tag}>", encode_text(&cell)))
-                    .concat()
-            )
-        };
-        format!(
-            "<table>\n{}</table>\n",
-            self.rows()
-                .into_iter()
-                .enumerate()
-                .map(row)
-                .collect::<String>()
-        )
+    /// Adds a line for each model, and the equations' on top. Each law has one colour in all charts.
+    fn lines(
+        &self,
+        chart: Chart,
+        equations: Vec<(f64, f64)>,
+        of: impl Fn(&Contender) -> Vec<(f64, f64)>,
+    ) -> Chart {
+        let start = chart.dashed_line(&self.equations.name, []);
+        let chart = self.models.iter().fold(start, |chart, model| {
+            chart.line(&model.evacuations.name, of(model))
+        });
+        chart.dashed_line(&self.equations.name, equations)
     }
 
     fn exit_curves(&self) -> Chart {
-        self.all()
-            .fold(chart("People out", "time (s)", "people"), |chart, law| {
-                chart.line(&law.name, law.curve.clone())
-            })
+        self.lines(
+            chart("People out", "time (s)", "people"),
+            self.equations.curve.clone(),
+            |model| model.evacuations.curve.clone(),
+        )
     }
 
     fn exit_times(&self) -> Chart {
@@ -182,34 +193,26 @@ impl Comparison {
                 };
                 inputs.filter_map(point).collect()
             };
-            let start = chart(
+            let empty = chart(
                 title,
                 part.inputs()[varied].to_string(),
                 part.output().to_string(),
-            )
-            .dashed_line(&self.equations.name, curve(&self.probe.law));
-            // Every model takes its turn, so that it has the same colour in every chart.
-            self.models.iter().fold(start, |chart, model| {
-                chart.line(
-                    &model.evacuations.name,
-                    model.model.pair_law().map_or(Vec::new(), |law| curve(&law)),
-                )
+            );
+            self.lines(empty, curve(&self.probe.law), |model| {
+                model.model.pair_law().map_or(Vec::new(), |law| curve(&law))
             })
         };
         Part::ALL.into_iter().filter(learned).map(draw).collect()
     }
 
     fn mean_force(&self, axis: usize) -> Chart {
-        let mean = |forces| self.probe.mean_over_time(forces, axis);
-        let start = chart(
+        let mean = |forces: &[[f64; 2]]| self.probe.mean_over_time(forces, axis);
+        let empty = chart(
             format!("Mean force along {}", AXES[axis]),
             "time (s)",
             "force (N)",
-        )
-        .dashed_line(&self.equations.name, mean(&self.probe.truth));
-        self.models.iter().fold(start, |chart, model| {
-            chart.line(&model.evacuations.name, mean(&model.forces))
-        })
+        );
+        self.lines(empty, mean(&self.probe.truth), |model| mean(&model.forces))
     }
 
     fn regression(&self, model: &Contender, axis: usize) -> Chart {
@@ -233,11 +236,9 @@ impl Comparison {
     }
 }
 
-fn rules(model: &Contender) -> Option<String> {
-    let text = model.model.engine().ok()?.to_string();
-    Some(format!(
-        "<h2>The rules of {}</h2>\n<pre>{}</pre>\n",
-        encode_text(&model.evacuations.name),
-        encode_text(&text)
+fn rules(model: &Contender) -> Option<(&str, String)> {
+    Some((
+        &model.evacuations.name,
+        model.model.engine().ok()?.to_string(),
     ))
 }

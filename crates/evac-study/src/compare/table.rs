@@ -14,16 +14,22 @@ const HEADER: [&str; 8] = [
 ];
 const NONE: &str = "–";
 
-fn with_margin(estimate: Option<Estimate>, factor: f64, signed: bool) -> String {
-    let Some(Estimate { mean, margin }) = estimate else {
+fn with_margin(estimate: Option<Estimate>, all_runs: u64, factor: f64, signed: bool) -> String {
+    let Some(Estimate { mean, margin, runs }) = estimate else {
         return NONE.into();
     };
     let sign = if signed && mean >= 0.0 { "+" } else { "" };
     let margin = margin.map(|margin| format!(" ± {:.1}", factor * margin));
-    format!("{sign}{:.1}{}", factor * mean, margin.unwrap_or_default())
+    let fewer = (runs < all_runs).then(|| format!(" (in {runs})"));
+    format!(
+        "{sign}{:.1}{}{}",
+        factor * mean,
+        margin.unwrap_or_default(),
+        fewer.unwrap_or_default()
+    )
 }
 
-fn row(law: &Evacuations, model: Option<&Contender>) -> [String; 8] {
+fn row(law: &Evacuations, model: Option<&Contender>, runs: u64) -> [String; 8] {
     let size = |model: &Contender| match model.rules {
         Some(rules) => format!("{rules} rules"),
         None => format!("{} weights", model.parameters),
@@ -36,9 +42,9 @@ fn row(law: &Evacuations, model: Option<&Contender>) -> [String; 8] {
     [
         law.name.clone(),
         model.map_or("equations".into(), size),
-        with_margin(law.time_90, 1.0, false),
-        with_margin(model.and_then(|model| model.error), 100.0, true),
-        with_margin(law.evacuation_time, 1.0, false),
+        with_margin(law.time_90, runs, 1.0, false),
+        with_margin(model.and_then(|model| model.error), runs, 100.0, true),
+        with_margin(law.evacuation_time, runs, 1.0, false),
         r_squared(0),
         r_squared(1),
         model.map_or(NONE.into(), |_| format!("{:.2}%", 100.0 * law.out_of_range)),
@@ -51,11 +57,14 @@ impl Comparison {
         let models = self
             .models
             .iter()
-            .map(|model| row(&model.evacuations, Some(model)));
-        [HEADER.map(String::from), row(&self.equations, None)]
-            .into_iter()
-            .chain(models)
-            .collect()
+            .map(|model| row(&model.evacuations, Some(model), self.runs));
+        [
+            HEADER.map(String::from),
+            row(&self.equations, None, self.runs),
+        ]
+        .into_iter()
+        .chain(models)
+        .collect()
     }
 
     pub(super) fn caption(&self) -> String {
