@@ -173,11 +173,18 @@ impl Field {
                 .min_by(|a, b| a.0.total_cmp(&b.0))?;
         }
         let root = self.roots.get(best as usize)?;
+        let squeeze = point.distance(inside);
+        // Someone who was pushed into a wedge backs out of it first.
+        let direction = if squeeze > self.radius {
+            inside - point
+        } else {
+            root.direction(point, inside)
+        };
         Some(Way {
-            direction: root.direction(point, inside),
+            direction,
             distance,
             neck: root.neck,
-            squeeze: point.distance(inside),
+            squeeze,
         })
     }
 }

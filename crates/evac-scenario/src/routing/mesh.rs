@@ -126,7 +126,8 @@ impl Mesh {
     }
 
     /// The nearest point of the area, and its triangle. `hint` is where the search starts; a point
-    /// less than `margin` beyond an edge of the outline is known to belong to that edge.
+    /// less than `margin` beyond an edge of the outline is known to belong to that edge. One that
+    /// is further out than a positive `margin` stays with `hint`, as the nearest may be behind a wall.
     #[inline]
     pub fn locate(&self, point: DVec2, hint: u32, margin: f64) -> Option<(u32, DVec2)> {
         let mut triangle = hint;
@@ -157,7 +158,21 @@ impl Mesh {
             triangle = beyond[edge];
         }
         let found = self.index.nearest_neighbor(point.to_array())?;
-        Some((found.triangle, found.nearest(point)))
+        let nearest = found.nearest(point);
+        if nearest.distance(point) > margin
+            && margin > 0.0
+            && (hint as usize) < self.triangles.len()
+        {
+            return Some((
+                hint,
+                Indexed {
+                    corners: self.corners(hint),
+                    triangle: hint,
+                }
+                .nearest(point),
+            ));
+        }
+        Some((found.triangle, nearest))
     }
 }
 

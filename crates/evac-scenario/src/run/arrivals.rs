@@ -4,8 +4,8 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use sfm_core::Simulation;
 
+use super::mind::Mind;
 use super::placement::{Drawn, Occupancy, draw_people, place, stream};
-use super::steering::Mind;
 use crate::Error;
 use crate::setup::Setup;
 

@@ -1,8 +1,10 @@
 //! One run of a scenario, step by step.
 
 mod arrivals;
+mod exit_choice;
 mod frames;
 mod herding;
+mod mind;
 mod placement;
 mod queues;
 mod steering;
@@ -19,8 +21,9 @@ use crate::setup::{Goal, Setup};
 use crate::{Ending, Error, RunResult, Scenario};
 use arrivals::Arrivals;
 use herding::Herd;
+use mind::Mind;
 use queues::Queues;
-use steering::{Mind, Steering};
+use steering::Steering;
 use tally::Tally;
 
 /// Sources, pressures and routes are looked at this often, in s.
@@ -33,6 +36,8 @@ const RUSH_TICK: f64 = 0.02;
 const SURVEY_TICKS: u32 = 5;
 /// A run in which nobody has got any nearer to an exit for this long, in s, is stuck.
 const PATIENCE: f64 = 60.0;
+/// After this long without progress, in s, people who look ahead start to give way to each other.
+const GRIDLOCK: f64 = 3.0;
 
 /// A scenario in progress.
 pub struct Run<'a> {
@@ -136,7 +141,7 @@ impl<'a> Run<'a> {
     pub fn chosen_exits(&self) -> impl Iterator<Item = (u32, usize)> {
         self.simulation
             .people()
-            .filter(|(_, mind)| mind.exit != steering::NO_EXIT)
+            .filter(|(_, mind)| mind.exit != mind::NO_EXIT)
             .map(|(person, mind)| (person.id, mind.exit.into()))
     }
 
@@ -194,6 +199,8 @@ impl<'a> Run<'a> {
             tick,
             queues: &self.queues,
             herd: &self.herd,
+            gridlocked: setup.model.law.parameters().look_ahead.is_some()
+                && time - self.last_progress > GRIDLOCK,
             progress: AtomicBool::new(false),
         };
         self.simulation

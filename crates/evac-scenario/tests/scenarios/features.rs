@@ -38,8 +38,8 @@ fn waypoints_are_passed_in_order() {
         + "groups = [{ positions = [[8, 1]], desired_speed = 1, waypoints = [[1, 1], [1, 9]] }]";
     let legs = 6.25 + 7.3 + 8.5;
     assert_relative_eq!(
-        run(&text, &[]).evacuation_time.unwrap(),
-        legs + 0.7,
+        run(&text, &["model.tau=0.1"]).evacuation_time.unwrap(),
+        legs,
         epsilon = 1.0
     );
 }
@@ -81,9 +81,10 @@ fn a_queue_sends_people_to_the_other_exit_without_dithering() {
         }
     }
     let result = run.result();
+    let last = |exit: &str| result.times_by_exit[exit].last().unwrap();
     assert_eq!(nearest.exits["east"], 0);
     assert!(
-        (60..100).contains(&result.exits["east"])
+        (last("east") - last("west")).abs() < 12.0
             && result.simulated_time < 0.75 * nearest.simulated_time,
         "{:?}",
         result.exits
