@@ -72,7 +72,7 @@ impl Args {
         } else {
             let model = model.map_or(String::new(), |label| format!(" with {label}"));
             console::print(format_args!(
-                "Preset {preset}{model}, means of {} seeds",
+                "Preset {preset}{model}, {} seeds a measure",
                 subject.runs
             ))?;
             console::print(console::table(

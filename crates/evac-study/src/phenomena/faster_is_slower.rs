@@ -4,10 +4,11 @@ use evac_draw::Chart;
 
 use super::trial::{Trial, advance};
 use super::{Outcome, Phenomenon, Reading};
+use crate::sweep::median;
 
 pub(super) const PHENOMENON: Phenomenon = Phenomenon {
     name: "faster-is-slower",
-    criterion: "getting 90% out takes at least 10% longer at both 1 and 5 m/s than at 1.5 m/s",
+    criterion: "the median time until 90% are out is at least 10% longer at both 1 and 5 m/s than at 1.5 m/s",
     control: "a 4 m door",
     control_change: ("floor.funnel_room.door_width", "4"),
     text: include_str!("../../phenomena/faster-is-slower.toml"),
@@ -44,14 +45,15 @@ fn measure(trial: &Trial) -> Outcome<Reading> {
     })
 }
 
+/// The median, since at 5 m/s an arch now and then holds for good.
 fn time_at(trial: &Trial, speed: f64) -> Outcome<f64> {
-    let [time] = trial
+    let times = trial
         .with("groups.0.desired_speed", speed)?
-        .means(|mut run| {
+        .each_run(|mut run| {
             while run.result().time_until(SHARE).is_none() && advance(&mut run, 5.0)? {}
-            Ok([run.result().time_until(SHARE).unwrap_or(f64::NAN)])
+            Ok(run.result().time_until(SHARE))
         })?;
-    Ok(time)
+    Ok(median(&times).unwrap_or(f64::NAN))
 }
 
 fn draw(trial: &Trial) -> Outcome<String> {
@@ -59,7 +61,7 @@ fn draw(trial: &Trial) -> Outcome<String> {
     let point = |speed| Ok((speed, time_at(trial, speed)?));
     let curve = speeds.into_iter().map(point).collect::<Outcome<Vec<_>>>()?;
     let chart = Chart::new(
-        format!("Faster is slower: mean of {} runs", trial.runs),
+        format!("Faster is slower: median of {} runs", trial.runs),
         "desired speed (m/s)",
         "time until 90% are out (s)",
     );

@@ -55,7 +55,7 @@ type Outcome<T> = Result<T, evac_scenario::Error>;
 pub struct Phenomenon {
     /// Also the name of its scenario file.
     pub name: &'static str,
-    /// What must hold of the means over the seeds.
+    /// What must hold, of the means over the seeds unless it says otherwise.
     pub criterion: &'static str,
     /// How the control differs, in words.
     pub control: &'static str,
@@ -72,7 +72,7 @@ pub struct Reading {
     pub present: bool,
     /// The figures in words.
     pub measured: String,
-    /// Means over the seeds, by name; NaN (null in JSON) for one that a run did not reach.
+    /// The figures by name; NaN (null in JSON) for one that was not reached.
     pub figures: BTreeMap<&'static str, f64>,
 }
 

@@ -38,20 +38,25 @@ impl Trial {
         self.scenario.start(self.scenario.seed())
     }
 
+    pub fn each_run<T: Send>(
+        &self,
+        read: impl Fn(Run<'_>) -> Outcome<T> + Sync,
+    ) -> Outcome<Vec<T>> {
+        let seeds: Vec<u64> = (self.scenario.seed()..).take(self.runs as usize).collect();
+        let runs: Vec<_> = seeds
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|seed| read(self.scenario.start(seed)?))
+            .collect();
+        runs.into_iter().collect()
+    }
+
     /// The mean over the seeds of each figure. One run's NaN makes it NaN, which meets no criterion.
     pub fn means<const N: usize>(
         &self,
         figures: impl Fn(Run<'_>) -> Outcome<[f64; N]> + Sync,
     ) -> Outcome<[f64; N]> {
-        let seeds: Vec<u64> = (self.scenario.seed()..).take(self.runs as usize).collect();
-        let runs: Vec<_> = seeds
-            .into_par_iter()
-            .with_max_len(1)
-            .map(|seed| figures(self.scenario.start(seed)?))
-            .collect();
-        Ok(column_means(
-            &runs.into_iter().collect::<Outcome<Vec<_>>>()?,
-        ))
+        Ok(column_means(&self.each_run(figures)?))
     }
 
     /// The same for figures of the crowd, taken each second of the last third of each run.

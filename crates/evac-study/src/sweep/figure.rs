@@ -65,6 +65,10 @@ impl Figure {
         }
     }
 
+    pub(super) fn is_time(&self) -> bool {
+        matches!(self, Self::EvacuationTime | Self::TimeUntil(_))
+    }
+
     pub(super) fn decimals(&self) -> usize {
         match self {
             Self::PeakPressure => 0,

@@ -24,6 +24,7 @@ use rayon::prelude::*;
 
 pub use axis::Axis;
 pub use figure::Figure;
+pub(crate) use results::median;
 pub use results::{Point, Results, Summary};
 
 /// The most combinations of values in one sweep.
@@ -164,9 +165,14 @@ impl Sweep {
         let scenario = self.scenario_at(values)?;
         let seed = scenario.seed();
         let ensemble = scenario.ensemble(seed..seed.saturating_add(runs), |_| on_finished())?;
-        let summarise = |figure: &Figure| Summary {
-            by_run: ensemble.runs.iter().map(|run| figure.of(run)).collect(),
-            statistics: ensemble.statistics(|run| figure.of(run)),
+        let summarise = |figure: &Figure| {
+            let by_run: Vec<_> = ensemble.runs.iter().map(|run| figure.of(run)).collect();
+            let statistics = ensemble.statistics(|run| figure.of(run));
+            Summary {
+                median: median(&by_run).filter(|_| figure.is_time() || statistics.is_some()),
+                by_run,
+                statistics,
+            }
         };
         Ok(Point {
             values: values.to_vec(),

@@ -8,6 +8,7 @@ use super::{Figure, Results, settings};
 impl Results {
     /// The first figure against the first numeric key, with 95% confidence intervals, and one curve
     /// for each combination of the other keys. Without a numeric key the points stand side by side.
+    /// A point that has no mean is drawn as its median, apart from the curve.
     pub fn chart(&self) -> Chart {
         let is_numeric = |&key: &usize| {
             self.points
@@ -16,7 +17,7 @@ impl Results {
         };
         let across = (0..self.keys.len()).find(is_numeric);
         let mut curves: Vec<(String, Vec<_>)> = Vec::new();
-        let mut left_out = 0;
+        let (mut left_out, mut medians) = (0, Vec::new());
         for (row, point) in self.points.iter().enumerate() {
             let others = self.keys.iter().zip(&point.values).enumerate();
             let name = settings(
@@ -27,8 +28,15 @@ impl Results {
             let x = across
                 .and_then(|key| number(&point.values[key]))
                 .unwrap_or(row as f64 + 1.0);
-            let statistics = point.figures.first().and_then(|summary| summary.statistics);
-            left_out += usize::from(statistics.is_none());
+            let Some(summary) = point.figures.first() else {
+                continue;
+            };
+            let statistics = summary.statistics;
+            match (statistics, summary.median) {
+                (Some(_), _) => {}
+                (None, Some(median)) => medians.push((x, median)),
+                (None, None) => left_out += 1,
+            }
             let value = statistics.map_or((x, f64::NAN, 0.0), |statistics| {
                 (x, statistics.mean, statistics.margin().unwrap_or(0.0))
             });
@@ -55,11 +63,16 @@ impl Results {
         );
         let y_label = self.figures.first().map(Figure::label).unwrap_or_default();
         let chart = Chart::new(title, x_label, y_label).y_range(0.0..f64::INFINITY);
-        curves.into_iter().fold(chart, |chart, (name, mut values)| {
+        let chart = curves.into_iter().fold(chart, |chart, (name, mut values)| {
             values.sort_by(|a, b| a.0.total_cmp(&b.0));
             chart
                 .line(&name, values.iter().map(|&(x, y, _)| (x, y)))
                 .error_bars(name, values)
-        })
+        });
+        if medians.is_empty() {
+            chart
+        } else {
+            chart.points("median, as some runs never got there", medians)
+        }
     }
 }

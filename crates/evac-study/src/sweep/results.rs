@@ -50,6 +50,9 @@ pub struct Summary {
     pub by_run: Vec<Option<f64>>,
     /// None if any run lacks the figure: leaving out the worst runs would flatter the result.
     pub statistics: Option<Statistics>,
+    /// A time that was never reached counts as the longest, so a time has a median as long as most
+    /// runs reach it.
+    pub median: Option<f64>,
 }
 
 impl Summary {
@@ -65,7 +68,16 @@ impl Summary {
         {
             Some((mean, Some(margin))) => format!("{mean:.decimals$} ± {margin:.decimals$}"),
             Some((mean, None)) => format!("{mean:.decimals$}"),
-            None => format!("not reached in {} of {}", self.missing(), self.by_run.len()),
+            None => {
+                let median = self.median.map_or(String::new(), |median| {
+                    format!("; median {median:.decimals$}")
+                });
+                format!(
+                    "not reached in {} of {}{median}",
+                    self.missing(),
+                    self.by_run.len()
+                )
+            }
         }
     }
 
@@ -87,6 +99,7 @@ impl Summary {
         let mut json = self
             .statistics
             .map_or(unknown, |statistics| json!(statistics));
+        json["median"] = json!(self.median);
         json["by_run"] = json!(self.by_run);
         json
     }
@@ -138,7 +151,7 @@ impl Results {
     pub fn write_csv(&self, output: impl io::Write) -> io::Result<()> {
         let mut csv = csv::Writer::from_writer(output);
         let columns = self.figures.iter().flat_map(|figure| {
-            ["mean", "sd", "ci95_low", "ci95_high", "missing"]
+            ["mean", "sd", "ci95_low", "ci95_high", "missing", "median"]
                 .map(|column| format!("{figure}_{column}"))
         });
         let header = self.keys.iter().map(|key| csv_text(key).into_owned());
@@ -154,17 +167,25 @@ impl Results {
             let mut row: Vec<String> = point.values.iter().map(cell).collect();
             row.extend([self.runs.to_string(), point.unfinished.to_string()]);
             for summary in &point.figures {
-                row.extend(
-                    summary.numbers().map(|number| {
-                        number.map_or(String::new(), |number| format!("{number:.4}"))
-                    }),
-                );
-                row.push(summary.missing().to_string());
+                row.extend(summary.numbers().map(decimal));
+                row.extend([summary.missing().to_string(), decimal(summary.median)]);
             }
             csv.write_record(row)?;
         }
         csv.flush()
     }
+}
+
+/// The median, with what is missing counted as larger than any number; none if that decides it.
+pub(crate) fn median(values: &[Option<f64>]) -> Option<f64> {
+    let mut known: Vec<f64> = values.iter().flatten().copied().collect();
+    known.sort_by(f64::total_cmp);
+    let above = known.get(values.len() / 2)?;
+    Some(known[(values.len() - 1) / 2].midpoint(*above))
+}
+
+fn decimal(number: Option<f64>) -> String {
+    number.map_or(String::new(), |number| format!("{number:.4}"))
 }
 
 pub(super) fn number(value: &str) -> Option<f64> {

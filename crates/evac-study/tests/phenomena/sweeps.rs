@@ -85,7 +85,26 @@ fn unfinished_runs_are_counted_and_leave_no_mean() {
     assert_eq!(results.points[1].figures[2].by_run, [Some(30.0); 3]);
     assert!(results.table()[1][1].starts_with("not reached in"));
     assert!(csv(&results).contains(&format!(",3,{0},,,,,{0},", cut.unfinished)));
-    assert!(results.chart().to_svg().contains("1 of 2 points missing"));
+}
+
+#[test]
+fn a_time_keeps_its_median_while_most_runs_reach_it() {
+    let whole = &sweep(&["run.max_time=600"], &["evacuation_time"]).points[0].figures[0];
+    let mut times: Vec<f64> = whole.by_run.iter().flatten().copied().collect();
+    times.sort_by(f64::total_cmp);
+    assert_eq!(whole.median, Some(times[1]));
+
+    let limits = format!(
+        "run.max_time={},{}",
+        times[0].midpoint(times[1]),
+        times[1].midpoint(times[2])
+    );
+    let results = sweep(&[&limits], &["evacuation_time", "evacuated:100"]);
+    assert_eq!(results.points[0].figures[0].median, None);
+    assert_eq!(results.points[1].figures[0].median, whole.median);
+    assert_eq!(results.points[1].figures[1].median, None);
+    let svg = results.chart().to_svg();
+    assert!(svg.contains("1 of 2 points missing") && svg.contains("median"));
 }
 
 #[test]
