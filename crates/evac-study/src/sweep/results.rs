@@ -114,11 +114,16 @@ impl Results {
 
     /// The preset, and how the law departs from it.
     pub fn law(&self) -> String {
-        let varied = self.keys.iter().any(|key| key == "model.preset");
-        let preset = if varied { "each preset" } else { &self.preset };
-        self.model
+        let changes = self
+            .model
             .as_ref()
-            .map_or(preset.to_owned(), |model| format!("{preset} with {model}"))
+            .map_or(String::new(), |model| format!(" with {model}"));
+        let varied = self
+            .keys
+            .iter()
+            .any(|key| key.split('.').next() == Some("model"));
+        let proviso = if varied { ", except as varied" } else { "" };
+        format!("{}{changes}{proviso}", self.preset)
     }
 
     /// A header and a row for each point, with each mean ± half its 95% confidence interval.
