@@ -1,5 +1,5 @@
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::{PathBuf, absolute};
 
 use anyhow::{bail, ensure};
 use evac::infgmn::Format;
@@ -44,6 +44,13 @@ impl Args {
     pub fn execute(self) -> anyhow::Result<Outcome> {
         let as_fll = self.writes_fll()?;
         let scenario = self.scenario.load()?;
+        if let Some(samples) = &self.samples {
+            ensure!(
+                absolute(samples)? != absolute(&self.output)?,
+                "{}: the samples and the model need a file each",
+                samples.display()
+            );
+        }
         let mut taken = scenario.input_files();
         let mut output = Output::create(&self.output, &taken)?;
         taken.push(&self.output);
@@ -124,7 +131,8 @@ impl Args {
 
     fn writes_fll(&self) -> anyhow::Result<bool> {
         let is = |wanted: &str| {
-            Path::extension(&self.output)
+            self.output
+                .extension()
                 .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
         };
         if ["fis", "fcl", "svg", "toml"].into_iter().any(is) {

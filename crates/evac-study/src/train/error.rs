@@ -6,7 +6,9 @@ use evac::{Learner, Part};
 #[allow(missing_docs, reason = "each message explains its fields")]
 pub enum TrainError {
     /// The rule budget is too small or too large for the law.
-    #[error("the most rules is {asked}, but must be {least} to {most} for a law of {parts} parts")]
+    #[error(
+        "the limit on rules is {asked}, but must be {least} to {most} for a law of {parts} parts"
+    )]
     Budget {
         asked: usize,
         least: usize,

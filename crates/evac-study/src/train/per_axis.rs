@@ -37,7 +37,8 @@ pub(super) fn lesson(
         .step_by(RUSH_SHARE)
         .zip(&seen.rush)
         .for_each(|(person, rush)| person.clone_from(rush));
-    for person in people.iter_mut().filter(|person| person.step / 5 % 2 == 1) {
+    // Runs of three fall evenly on the rush's rows and on the mirrored ones.
+    for person in people.chunks_mut(3).step_by(2).flatten() {
         let mut shake = |value: &mut f32, size: f32| *value += rng.random_range(-size..size);
         person
             .velocity

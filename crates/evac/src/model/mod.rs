@@ -62,6 +62,7 @@ impl LearnedModel {
             Layout::Pairwise => model.pair_law().map(drop),
             Layout::PerAxis => model.per_axis_law().map(drop),
         }?;
+        model.check_variable_names()?;
         Ok(model)
     }
 

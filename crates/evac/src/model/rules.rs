@@ -27,6 +27,28 @@ impl LearnedModel {
         bases.collect()
     }
 
+    /// The simulator passes inputs by place, so rules under other names would mislead their reader.
+    pub(super) fn check_variable_names(&self) -> Result<()> {
+        for (part, base) in self
+            .parts()
+            .filter_map(|(part, predictor)| Some((part, predictor.rules()?)))
+        {
+            let variables = base.input_variables().iter().chain(base.output_variables());
+            let wanted = part.inputs().iter().copied().chain([part.output()]);
+            if let Some((found, wanted)) = variables
+                .zip(wanted)
+                .find(|(found, wanted)| !found.name.eq_ignore_ascii_case(wanted.name))
+            {
+                let fault = format!(
+                    "has the variable {:?} in place of `{}`",
+                    found.name, wanted.name
+                );
+                return Err(Error::Part { part, fault });
+            }
+        }
+        Ok(())
+    }
+
     /// All its rules as one engine, which prints and exports them.
     ///
     /// # Errors

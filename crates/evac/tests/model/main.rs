@@ -89,6 +89,11 @@ fn a_bad_json_file_is_named_with_the_cause() {
             JSON.replace("\"friction\": {", "\"wall_push\": {"),
             "needs 1 inputs",
         ),
+        (
+            "renamed.json",
+            JSON.replace("\"gap\"", "\"speed\""),
+            "in place of `gap`",
+        ),
         ("rules.fis", String::new(), "from .json or .fll"),
     ] {
         let message = load(name, text).unwrap_err();
