@@ -3,6 +3,7 @@
 mod check;
 mod desk;
 mod ensembles;
+mod learning;
 mod outputs;
 mod report;
 mod run;
