@@ -29,7 +29,8 @@ pub struct ChangeArgs {
 
 #[derive(clap::Args)]
 pub struct ModelArgs {
-    /// Replace the equations: a trained .json, rules as .fll, or calibrated parameters as .toml
+    /// Replace the equations: a trained .json, rules as .fll, calibrated parameters as .toml,
+    /// or `measured-rules` for the rules that are built in
     #[arg(long, value_name = "FILE")]
     pub model: Option<PathBuf>,
 }
@@ -95,7 +96,7 @@ impl ModelArgs {
             .into_owned();
         Ok(Law {
             overrides: Vec::new(),
-            replacement: Some((evac::LearnedModel::load(path)?.force_model()?, label)),
+            replacement: Some((load_model(path)?.force_model()?, label)),
         })
     }
 
@@ -107,4 +108,13 @@ impl ModelArgs {
             .chain(self.model.as_deref())
             .collect()
     }
+}
+
+/// A model file, or the rules that are built in.
+pub fn load_model(path: &Path) -> anyhow::Result<evac::LearnedModel> {
+    Ok(if path == Path::new("measured-rules") {
+        evac_study::calibrate::measured_rules()?
+    } else {
+        evac::LearnedModel::load(path)?
+    })
 }

@@ -78,6 +78,10 @@ impl Bounds {
         })
     }
 
+    pub fn diagonal(&self) -> f64 {
+        self.low.distance(self.high)
+    }
+
     /// The larger of the distances along x and y, and 0 inside.
     #[inline]
     pub fn distance(&self, point: DVec2) -> f64 {

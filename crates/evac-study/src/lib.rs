@@ -1,4 +1,30 @@
-//! Studies on evacuation scenarios.
+//! Studies on evacuation scenarios: everything that the `evac` command does beyond one run.
+//!
+//! | module | does |
+//! | --- | --- |
+//! | [`train`], [`compare`] | learn a scenario's force law, and judge it against the equations |
+//! | [`check`], [`report`] | find a plan's faults, and write results as one HTML page |
+//! | [`sweep`] | run an ensemble for each value of a key |
+//! | [`verify`], [`phenomena`] | the verification cases, and the seven crowd phenomena |
+//! | [`calibrate`] | fit parameters or rules to measured crowds |
+//!
+//! This example walks a crowd out under the built-in rules,
+//! in place of the equations that they were learned from:
+//!
+//! ```
+//! use evac_scenario::Scenario;
+//!
+//! let room = "
+//!     floor.funnel_room = { size = [8, 5], door_width = 1 }
+//!     groups = [{ count = 40, area = 'POLYGON ((0 0, 8 0, 8 5, 0 5, 0 0))' }]
+//!     model.preset = 'measured'";
+//! let equations = Scenario::from_toml(room, &[])?;
+//! let rules = equations.with_model(evac_study::calibrate::measured_rules()?.force_model()?, "rules");
+//!
+//! let ratio = rules.run(1)?.simulated_time / equations.run(1)?.simulated_time;
+//! assert!((0.85..1.15).contains(&ratio));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod calibrate;
 pub mod check;

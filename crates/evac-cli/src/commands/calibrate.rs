@@ -1,12 +1,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use evac::LearnedModel;
 use evac_files::output::Output;
 use evac_study::calibrate::{Agreement, Calibration, Fitted, Goal};
 
 use super::Outcome;
-use crate::args::ChangeArgs;
+use crate::args::{ChangeArgs, load_model};
 use crate::console;
 
 const EXAMPLES: &str = "\
@@ -45,7 +44,7 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> anyhow::Result<Outcome> {
         let calibration = Calibration::load(&self.calibration, &self.changes.overrides())?;
-        let rules = self.model.as_deref().map(LearnedModel::load).transpose()?;
+        let rules = self.model.as_deref().map(load_model).transpose()?;
         let generations = self.generations.unwrap_or(calibration.generations());
         let extension = if rules.is_some() { "json" } else { "toml" };
         let is_named_well = self.output.as_ref().map_or(generations == 0, |path| {

@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use geo::{Area, BooleanOps, Contains, InteriorPoint, MultiPolygon, Polygon};
+use geo::{Area, BooleanOps, Buffer, Contains, InteriorPoint, MultiPolygon, Polygon};
 use rayon::prelude::*;
 use sfm_core::DVec2;
 
 use super::{Goal, Group, Layout, Region};
 use crate::Error;
-use crate::geometry::{coord, show, vector};
+use crate::geometry::{Bounds, coord, show, vector};
 use crate::routing::{Field, NONE};
 
 /// A cut-off place with less room for centres than this, in m², is a niche and not a room.
 const NICHE: f64 = 0.5;
+/// A bit of an exit this small, in m, that shows past a wall is no way out: a crowd jams around it.
+const SPECK: f64 = 0.08;
 /// A given position may put a body this far into a wall, in m.
 const WALL_OVERLAP: f64 = 0.02;
 /// Under Helbing's parameters, posts hold back a lone walker who has less than this to each side, in m.
@@ -189,7 +191,13 @@ impl Clearance {
             if exit.closes_at == 0.0 || !is_wanted(index) {
                 return Ok(None);
             }
-            if !free.0.is_empty() && free.intersection(&exit.area).unsigned_area() < 1e-6 {
+            let is_speck =
+                |part: &Polygon| Bounds::of(part).diagonal() < SPECK || part.unsigned_area() < 1e-6;
+            let (specks, entrances): (Vec<_>, Vec<_>) = free
+                .intersection(&exit.area)
+                .into_iter()
+                .partition(is_speck);
+            if !free.0.is_empty() && entrances.is_empty() {
                 let place = exit.bounds.low.midpoint(exit.bounds.high);
                 let cause = format!(
                     "no centre can enter `{}` at {}: a body's centre stays {radius} m from the walls, so the exit must reach further onto the floor than that",
@@ -202,7 +210,12 @@ impl Clearance {
                     cause,
                 ));
             }
-            Field::new(&free, &exit.area, radius).map(|field| Some(Arc::new(field)))
+            let target = if specks.is_empty() {
+                exit.area.clone()
+            } else {
+                exit.area.difference(&MultiPolygon(specks).buffer(0.01))
+            };
+            Field::new(&free, &target, radius).map(|field| Some(Arc::new(field)))
         };
         // Collected whole, so that the first error is the same on any number of threads.
         let exits: Vec<_> = layout.exits.par_iter().enumerate().map(field).collect();

@@ -49,6 +49,12 @@ pub enum Error {
     Model(#[from] evac::Error),
 }
 
+/// The 24 rules that were learned from the preset `measured` and then calibrated. Run them with
+/// that preset, which supplies the people's sizes, speeds and noise.
+pub fn measured_rules() -> Result<LearnedModel, evac::Error> {
+    LearnedModel::from_json(include_str!("../../models/measured-rules.json"))
+}
+
 /// Targets, and the parameters that may move to meet them.
 pub struct Calibration {
     path: PathBuf,
