@@ -8,7 +8,7 @@ use evac::sfm_core::{PairLaw, Tabulated};
 use evac_scenario::Scenario;
 use evac_study::train::{Training, train_from};
 
-/// People wear a soft cushion of 0.4 m, and rub with dry friction.
+/// People wear a soft cushion of 0.4 m, and are smoother than Helbing's.
 struct Cushion;
 
 impl PairLaw for Cushion {
@@ -21,7 +21,7 @@ impl PairLaw for Cushion {
     }
 
     fn friction(&self, overlap: f64, sliding: f64) -> f64 {
-        1e4 * overlap * (sliding / 0.5).tanh()
+        3e4 * overlap * sliding
     }
 
     /// Nobody accelerates faster than 4 m/s².

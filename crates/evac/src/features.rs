@@ -16,6 +16,11 @@ pub(crate) const NEAR: f32 = 0.6;
 const CLOSE: f32 = 0.25;
 pub(crate) const IN_THE_WAY: f32 = 1.2;
 
+/// Someone 20° from the heading counts about a third as much as someone straight ahead.
+const FOCUS: i32 = 16;
+/// The crowding ahead at which the way counts as half blocked.
+const HALF_BLOCKED: f32 = 0.3;
+
 /// How deep a gap lies in each zone. The cubes let a neighbour enter a zone without a jolt.
 #[inline]
 pub(crate) fn depths(gap: f32) -> [f32; 3] {
@@ -59,11 +64,11 @@ pub fn axis_features(block: &Block<'_>) -> [[Lanes; AXIS_FEATURES]; 2] {
             let ahead = -other.normal[0][lane] * block.heading[0][lane]
                 - other.normal[1][lane] * block.heading[1][lane];
             *crowding +=
-                ahead.max(0.0).powi(2) * (1.0 - other.gap[lane] / IN_THE_WAY).max(0.0).powi(2);
+                ahead.max(0.0).powi(FOCUS) * (1.0 - other.gap[lane] / IN_THE_WAY).max(0.0).powi(2);
         }
     }
     for (lane, crowding) in crowding.into_iter().enumerate() {
-        let blocked = block.desired_speed[lane] * crowding / (1.0 + crowding);
+        let blocked = block.desired_speed[lane] * crowding / (HALF_BLOCKED + crowding);
         for (axis, sums) in features.iter_mut().enumerate() {
             sums[DEFICIT][lane] = block.mass[lane] * block.deficit(lane)[axis];
             sums[BLOCKED][lane] = block.mass[lane] * blocked * block.heading[axis][lane];
