@@ -31,7 +31,8 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> anyhow::Result<Outcome> {
-        let load = |path: &PathBuf| anyhow::Ok((self.name_of(path), LearnedModel::load(path)?));
+        let load =
+            |path: &PathBuf| anyhow::Ok((self.name_of(path), crate::args::load_model(path)?));
         let models: Vec<_> = self.models.iter().map(load).collect::<Result<_, _>>()?;
         let scenario = self.scenario.load()?;
         let mut inputs = scenario.input_files();

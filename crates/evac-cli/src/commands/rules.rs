@@ -2,7 +2,6 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use evac::LearnedModel;
 use evac::infgmn::Format;
 use evac_files::output::Output;
 
@@ -27,7 +26,7 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> anyhow::Result<Outcome> {
-        let model = LearnedModel::load(&self.model)?;
+        let model = crate::args::load_model(&self.model)?;
         let engine = model
             .engine()
             .map_err(|error| anyhow!("{}: {error}", self.model.display()))?;
