@@ -1,5 +1,7 @@
 //! A run's state as its result.
 
+use std::collections::BTreeMap;
+
 use evac_files::measure::flow;
 
 use super::Run;
@@ -40,20 +42,19 @@ impl Run<'_> {
                 )
             });
 
-        let mut inside: Vec<_> = self
-            .people()
-            .filter(|(person, _)| !person.pinned)
-            .map(|(person, group)| (person.id, group, person.position))
-            .collect();
-        inside.sort_unstable_by_key(|&(id, ..)| id);
-        let remaining = inside
-            .iter()
-            .take(NAMED)
-            .map(|&(id, group, position)| Remaining {
-                id,
-                group: layout.groups[group].name.clone(),
-                position: position.to_array().map(rounded),
-            });
+        let (mut named, mut inside) = (BTreeMap::new(), 0);
+        for (person, group) in self.people().filter(|(person, _)| !person.pinned) {
+            inside += 1;
+            named.insert(person.id, (group, person.position));
+            if named.len() > NAMED {
+                named.pop_last();
+            }
+        }
+        let remaining = named.into_iter().map(|(id, (group, position))| Remaining {
+            id,
+            group: layout.groups[group].name.clone(),
+            position: position.to_array().map(rounded),
+        });
 
         let ending = self.ending.unwrap_or(Ending::TimeLimit);
         let evacuation_time = exit_times
@@ -65,7 +66,7 @@ impl Run<'_> {
             people: layout.groups.iter().map(|group| group.count).sum(),
             evacuated: departures.len(),
             injured: self.injured,
-            inside: inside.len() + self.arrivals.waiting(),
+            inside: inside + self.arrivals.waiting(),
             ending,
             evacuation_time,
             simulated_time: evacuation_time.unwrap_or(rounded(self.time())),

@@ -1,14 +1,12 @@
 //! The `[[groups]]` tables: how many people, where, like what, and bound for where.
 
 use geo::{Area, BooleanOps, MultiPolygon};
-use sfm_core::{DVec2, MAX_PEOPLE, Person};
+use sfm_core::{DVec2, MAX_PEOPLE};
 
 use super::layout::{check_on_floor, index_of_exit};
-use super::{Exit, Floor, Model};
+use super::{Exit, Floor, Model, Profile};
 use crate::error::{Error, within};
-use crate::file::{
-    Bounded, Distribution, ExitChoice, GroupKeys, Mix, PopulationKeys, ScenarioKeys, Waypoint,
-};
+use crate::file::{Distribution, ExitChoice, GroupKeys, ScenarioKeys, Waypoint};
 use crate::geometry::{Bounds, checked_point, disc, parse_area};
 
 /// A waypoint given as a point is reached within this distance, in m.
@@ -33,16 +31,6 @@ pub struct Group {
     pub(crate) profiles: Vec<Profile>,
     pub(crate) goal: Goal,
     pub(crate) smoke: Option<Smoke>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Profile {
-    /// The shares of a group sum to 1.
-    pub share: f64,
-    pub desired_speed: Bounded,
-    pub radius: Bounded,
-    pub mass: Bounded,
-    pub premovement: Bounded,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -140,11 +128,11 @@ impl Group {
     }
 }
 
-struct Context<'a> {
-    scenario: &'a ScenarioKeys,
+pub(super) struct Context<'a> {
+    pub scenario: &'a ScenarioKeys,
     floor: &'a Floor,
     exits: &'a [Exit],
-    model: &'a Model,
+    pub model: &'a Model,
 }
 
 impl Context<'_> {
@@ -268,106 +256,6 @@ impl Context<'_> {
             }
             (None, choice, None) => Ok(Goal::Choose(choice.unwrap_or_default())),
         }
-    }
-
-    fn profiles(&self, key: &str, keys: &GroupKeys) -> Result<Vec<Profile>, Error> {
-        let shares: Vec<(&String, f64)> = match &keys.population {
-            None => {
-                return Ok(vec![self.profile(
-                    key,
-                    keys,
-                    "",
-                    &PopulationKeys::default(),
-                    1.0,
-                )?]);
-            }
-            Some(Mix::One(name)) => vec![(name, 1.0)],
-            Some(Mix::Shares(shares)) => {
-                shares.iter().map(|(name, &share)| (name, share)).collect()
-            }
-        };
-        let mix_key = format!("{key}.population");
-        let total = within(
-            format!("{mix_key} (the sum of its shares)"),
-            shares.iter().map(|(_, share)| share).sum(),
-            1e-9..=1e9,
-        )?;
-        let populations = &self.scenario.populations;
-        let profile = |(name, share): (&String, f64)| {
-            let population = populations.get(name).ok_or_else(|| {
-                Error::unknown(
-                    &mix_key,
-                    "population",
-                    name,
-                    populations.keys().map(String::as_str),
-                )
-            })?;
-            self.profile(
-                key,
-                keys,
-                name,
-                population,
-                within(format!("{mix_key}.{name}"), share, 0.0..=1e9)? / total,
-            )
-        };
-        shares
-            .into_iter()
-            .map(profile)
-            .filter(|profile| !profile.as_ref().is_ok_and(|profile| profile.share == 0.0))
-            .collect()
-    }
-
-    /// A value comes from the group, or else its population, or else the preset.
-    fn profile(
-        &self,
-        key: &str,
-        group: &GroupKeys,
-        name: &str,
-        population: &PopulationKeys,
-        share: f64,
-    ) -> Result<Profile, Error> {
-        let pick = |quantity: &str,
-                    own: Option<Distribution>,
-                    shared: Option<Distribution>,
-                    preset: Distribution,
-                    allowed| match (own, shared) {
-            (Some(own), _) => own.bounded(format!("{key}.{quantity}"), allowed),
-            (None, Some(shared)) => {
-                shared.bounded(format!("populations.{name}.{quantity}"), allowed)
-            }
-            (None, None) => preset.bounded(format!("model.{quantity}"), allowed),
-        };
-        Ok(Profile {
-            share,
-            desired_speed: pick(
-                "desired_speed",
-                group.desired_speed,
-                population.desired_speed,
-                self.model.desired_speed,
-                0.1..=12.0,
-            )?,
-            radius: pick(
-                "radius",
-                group.radius,
-                population.radius,
-                self.model.radius,
-                Person::RADIUS,
-            )?,
-            mass: pick(
-                "mass",
-                group.mass,
-                population.mass,
-                self.model.mass,
-                Person::MASS,
-            )?,
-            premovement: pick(
-                "premovement",
-                group.premovement,
-                population.premovement,
-                Distribution::Fixed(0.0),
-                0.0..=86_400.0,
-            )?,
-        })
     }
 }
 

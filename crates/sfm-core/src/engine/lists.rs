@@ -14,6 +14,7 @@ use crate::{ABSENT, LANES, Lanes};
 /// The lists of consecutive cohorts, end to end, so that a step reads memory in order.
 #[derive(Debug, Default)]
 pub(super) struct ListStore {
+    cohorts: usize,
     anchors: Vec<Anchors>,
     /// Each cohort's rows of people and of walls.
     rows: Vec<[Range<usize>; 2]>,
@@ -42,12 +43,26 @@ struct Anchors {
 }
 
 impl ListStore {
-    pub fn clear(&mut self) {
+    /// Empties the store for this many cohorts.
+    pub fn clear(&mut self, cohorts: usize) {
+        self.cohorts = cohorts;
         self.anchors.clear();
+        self.anchors.reserve_exact(cohorts);
         self.rows.clear();
         self.people.clear();
         self.opposition.clear();
         self.walls.clear();
+    }
+
+    /// Grows to what all the cohorts are likely to need. Doubling would waste a third of the
+    /// engine's largest buffer.
+    fn make_room(&mut self, rows: usize) {
+        let needed = self.people.len() + rows;
+        if needed > self.people.capacity() {
+            let expected = needed * self.cohorts / self.anchors.len().max(1);
+            self.people
+                .reserve_exact(expected.max(needed) + expected / 16 - self.people.len());
+        }
     }
 
     #[inline]
@@ -148,6 +163,7 @@ impl Survey<'_> {
         }
 
         lists.anchors.push(anchors);
+        lists.make_room(scratch.places.len());
         lists.rows.push([
             first_row..first_row + scratch.places.len(),
             first_wall..lists.walls.len(),

@@ -99,7 +99,7 @@ impl Engine {
         };
         split.run(&mut self.previous, &mut self.records, &mut self.shares, |first, _, records, share| {
             let mut cursor = Cursor::default();
-            share.lists.clear();
+            share.lists.clear(records.len());
             dispatch!(level, simd => {
                 for (index, records) in records.iter_mut().enumerate() {
                     survey.fill(simd, first + index, &mut share.lists, &mut cursor, &mut share.listing);
