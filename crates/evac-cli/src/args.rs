@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::anyhow;
 use evac_scenario::sfm_core::ForceModel;
 use evac_scenario::{Override, Scenario};
+use evac_study::calibrate::{MEASURED_RULES, measured_rules};
 
 use crate::console;
 
@@ -112,9 +113,17 @@ impl ModelArgs {
 
 /// A model file, or the rules that are built in.
 pub fn load_model(path: &Path) -> anyhow::Result<evac::LearnedModel> {
-    Ok(if path == Path::new("measured-rules") {
-        evac_study::calibrate::measured_rules()?
+    Ok(if path == Path::new(MEASURED_RULES) {
+        measured_rules()?
     } else {
         evac::LearnedModel::load(path)?
     })
+}
+
+/// The bytes that [`load_model`] reads, on which a result depends.
+pub fn model_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
+    if path == Path::new(MEASURED_RULES) {
+        return Ok(load_model(path)?.to_json()?.into_bytes());
+    }
+    std::fs::read(path).map_err(|error| anyhow!("cannot read {}: {error}", path.display()))
 }

@@ -87,7 +87,7 @@ impl Args {
             .model
             .as_deref()
             .filter(|path| !crate::paths::has_extension(path, "toml"));
-        let model = model_file.map(std::fs::read).transpose()?;
+        let model = model_file.map(crate::args::model_bytes).transpose()?;
         let runner = Runner::new(self.batch(), outputs.trajectory, self.resume.as_deref())?;
 
         let (mut ensembles, mut cases) = (Vec::new(), Vec::new());

@@ -7,3 +7,4 @@ mod learning;
 mod outputs;
 mod report;
 mod run;
+mod studies;

@@ -49,6 +49,9 @@ pub enum Error {
     Model(#[from] evac::Error),
 }
 
+/// Stands for [`measured_rules`] where a model's file is named.
+pub const MEASURED_RULES: &str = "measured-rules";
+
 /// The 24 rules that were learned from the preset `measured` and then calibrated. Run them with
 /// that preset, which supplies the people's sizes, speeds and noise.
 pub fn measured_rules() -> Result<LearnedModel, evac::Error> {

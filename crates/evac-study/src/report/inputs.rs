@@ -30,11 +30,11 @@ pub(super) fn of(cases: &[Case]) -> Result<Vec<Inputs>, Error> {
         room: MOST_ENCLOSED,
     };
     let inputs = |case: &Case| {
-        let paths = case
-            .scenario
-            .input_files()
-            .into_iter()
-            .chain(case.model_file.as_deref());
+        let paths = case.scenario.input_files().into_iter().chain(
+            case.model_file
+                .as_deref()
+                .filter(|&path| path != Path::new(crate::calibrate::MEASURED_RULES)),
+        );
         Ok(Inputs {
             command: command(case),
             text: Some(case.scenario.text())
