@@ -6,6 +6,7 @@ use fearless_simd::{prelude::*, u32x16};
 use glam::DVec2;
 
 use super::cohort::{Cohort, Record, lanes_in, write};
+use super::sight::{may_be_felt, may_be_hidden};
 use super::strips::{Cursor, Strips};
 use super::{Pair, SKIN, Scene, load, splat};
 use crate::walls::Segment;
@@ -104,6 +105,8 @@ pub(super) struct ListScratch {
     found: Vec<u32>,
     /// The segments in range that face the person.
     facing: Vec<Segment>,
+    /// The segments that could come within reach.
+    close: Vec<Segment>,
     places: Vec<[u32; LANES]>,
 }
 
@@ -134,25 +137,15 @@ impl Survey<'_> {
         for lane in lanes_in(cohort.present) {
             let point = cohort.anchor[lane];
             [anchors.fixed[0][lane], anchors.fixed[1][lane]] = self.scene.fixed_point.encode(point);
-            let clearance = self.list_walls(
-                cohort,
-                lane,
-                &mut lists.walls,
-                first_wall,
-                &mut scratch.facing,
-            );
+            let clearance = self.list_walls(cohort, lane, &mut lists.walls, first_wall, scratch);
             anchors.clearance[lane] = clearance as f32;
 
             let mut count =
                 self.strips
                     .search(simd, own_places[lane], point, cursor, &mut scratch.found);
             if !scratch.facing.is_empty() {
-                count = self.keep_visible(
-                    point,
-                    clearance,
-                    &mut scratch.found[..count],
-                    &scratch.facing,
-                );
+                count =
+                    self.keep_visible(simd, point, &mut scratch.found[..count], &scratch.facing);
             }
             if scratch.places.len() < count {
                 scratch.places.resize(count, own_places);
@@ -193,7 +186,7 @@ impl Survey<'_> {
         lane: usize,
         rows: &mut Vec<WallRow>,
         first_row: usize,
-        facing: &mut Vec<Segment>,
+        scratch: &mut ListScratch,
     ) -> f64 {
         let Scene {
             grid,
@@ -208,79 +201,73 @@ impl Survey<'_> {
             .iter()
             .map(|&index| &walls.segments[index as usize]);
         let mut least_square = wall_range * wall_range;
+        let range = reach.walls + f64::from(cohort.radius[lane]) + SKIN / 2.0;
+        let ListScratch { facing, close, .. } = scratch;
         facing.clear();
-        for segment in nearby.clone() {
+        close.clear();
+        for segment in nearby {
             let square = segment.nearest(point).distance_squared(point);
             least_square = least_square.min(square);
             if square < wall_range * wall_range && segment.local(point).y > 0.0 {
                 facing.push(*segment);
             }
+            if square <= range * range {
+                close.push(*segment);
+            }
         }
 
-        let range = reach.walls + f64::from(cohort.radius[lane]) + SKIN / 2.0;
-        if least_square < range * range {
-            for (row, segment) in (first_row..)
-                .zip(nearby.filter(|segment| may_be_felt(segment, point, range, facing)))
-            {
-                if rows.len() == row {
-                    rows.push(WallRow::default());
-                }
-                let (row, local) = (&mut rows[row], segment.local(point));
-                write(&mut row.tangent, lane, segment.tangent);
-                write(&mut row.anchor, lane, local);
-                write(
-                    &mut row.incoming,
-                    lane,
-                    segment.local_direction(segment.jutting.unwrap_or_default()),
-                );
-                row.remaining[lane] = (segment.length - local.x) as f32;
+        for (row, segment) in (first_row..).zip(
+            close
+                .iter()
+                .filter(|segment| may_be_felt(segment, point, facing)),
+        ) {
+            if rows.len() == row {
+                rows.push(WallRow::default());
             }
+            let (row, local) = (&mut rows[row], segment.local(point));
+            write(&mut row.tangent, lane, segment.tangent);
+            write(&mut row.anchor, lane, local);
+            write(
+                &mut row.incoming,
+                lane,
+                segment.local_direction(segment.jutting.unwrap_or_default()),
+            );
+            row.remaining[lane] = (segment.length - local.x) as f32;
         }
         least_square.sqrt()
     }
 
     /// Moves the entries that no wall hides to the front, and returns their number.
-    fn keep_visible(
+    #[inline(always)]
+    fn keep_visible<S: Simd>(
         &self,
+        simd: S,
         point: DVec2,
-        clearance: f64,
         entries: &mut [u32],
         facing: &[Segment],
     ) -> usize {
         let mut kept = 0;
-        for index in 0..entries.len() {
-            let place = self.strips.place(entries[index]) as usize;
-            let anchor = self.cohorts[place / LANES].anchor[place % LANES];
-            let other = self
-                .strips
-                .position(entries[index], anchor, &self.scene.walls.period);
-            entries[kept] = entries[index];
-            let in_the_open = other.distance_squared(point) < clearance * clearance;
-            kept +=
-                usize::from(in_the_open || !facing.iter().any(|wall| wall.blocks(point, other)));
+        for first in (0..entries.len()).step_by(LANES) {
+            let batch = first..entries.len().min(first + LANES);
+            let ways = Pair::load(simd, &self.strips.ways_to(&entries[batch.clone()], point));
+            let doubtful = may_be_hidden(point, ways, facing);
+            for index in batch {
+                let entry = entries[index];
+                entries[kept] = entry;
+                kept += usize::from(
+                    doubtful >> (index - first) & 1 == 0 || self.sees(point, entry, facing),
+                );
+            }
         }
         kept
     }
-}
 
-/// Whether the face or its corner can be a visible, locally nearest point before the next rebuild.
-fn may_be_felt(segment: &Segment, point: DVec2, range: f64, facing: &[Segment]) -> bool {
-    let nearest = segment.nearest(point);
-    if nearest.distance_squared(point) > range * range {
-        return false;
+    fn sees(&self, point: DVec2, entry: u32, facing: &[Segment]) -> bool {
+        let place = self.strips.place(entry) as usize;
+        let anchor = self.cohorts[place / LANES].anchor[place % LANES];
+        let other = self
+            .strips
+            .position(entry, anchor, &self.scene.walls.period);
+        !facing.iter().any(|wall| wall.blocks(point, other))
     }
-    let local = segment.local(point);
-    let felt_within = |slack: f64| {
-        let face = local.y > -slack && (-slack..segment.length + slack).contains(&local.x);
-        face || segment
-            .jutting
-            .is_some_and(|incoming| local.x < slack && incoming.dot(point - segment.start) > -slack)
-    };
-    if !felt_within(SKIN / 2.0) {
-        return false;
-    }
-    // What is not felt yet may be just round a corner, and come into view as it begins to count.
-    let short_of = if felt_within(0.0) { 1e-4 } else { SKIN };
-    let end = nearest.move_towards(point, short_of);
-    !facing.iter().any(|wall| wall.blocks(point, end))
 }

@@ -7,6 +7,7 @@ mod lanes;
 mod lists;
 mod scene;
 mod sense;
+mod sight;
 mod strips;
 
 use fearless_simd::{Level, dispatch};

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::cohort::{Cohort, lanes_in};
 use super::{Vector, splat};
-use crate::{LANES, Period};
+use crate::{LANES, Lanes, Period};
 
 // A key is the strip, the x and the person's old place, from the highest bits to the lowest.
 const PLACE_BITS: u32 = 24;
@@ -213,6 +213,17 @@ impl Strips {
             }
         }
         count
+    }
+
+    /// From `point` to the first [`LANES`] entries, in single precision.
+    #[inline]
+    pub fn ways_to(&self, entries: &[u32], point: DVec2) -> [Lanes; 2] {
+        let (from, mut ways) = ((point - self.origin).as_vec2(), [[0.0; LANES]; 2]);
+        for (lane, &entry) in (0..LANES).zip(entries) {
+            ways[0][lane] = self.x[entry as usize] - from.x;
+            ways[1][lane] = self.y[entry as usize] - from.y;
+        }
+        ways
     }
 
     /// The new place of an entry's person.
