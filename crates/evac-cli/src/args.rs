@@ -9,6 +9,7 @@ use evac_scenario::{Override, Scenario};
 use evac_study::calibrate::{MEASURED_RULES, measured_rules};
 
 use crate::console;
+use crate::paths::has_extension;
 
 #[derive(clap::Args)]
 pub struct ScenarioArgs {
@@ -79,10 +80,7 @@ impl ModelArgs {
         let Some(path) = &self.model else {
             return Ok(Law::default());
         };
-        if path
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-        {
+        if has_extension(path, "toml") {
             let text = std::fs::read_to_string(path)
                 .map_err(|error| anyhow!("cannot read {}: {error}", path.display()))?;
             return Ok(Law {

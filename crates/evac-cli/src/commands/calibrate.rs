@@ -7,6 +7,7 @@ use evac_study::calibrate::{Agreement, Calibration, Fitted, Goal};
 use super::Outcome;
 use crate::args::{ChangeArgs, load_model};
 use crate::console;
+use crate::paths::has_extension;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,10 +48,10 @@ impl Args {
         let rules = self.model.as_deref().map(load_model).transpose()?;
         let generations = self.generations.unwrap_or(calibration.generations());
         let extension = if rules.is_some() { "json" } else { "toml" };
-        let is_named_well = self.output.as_ref().map_or(generations == 0, |path| {
-            path.extension()
-                .is_some_and(|own| own.eq_ignore_ascii_case(extension))
-        });
+        let is_named_well = self
+            .output
+            .as_ref()
+            .map_or(generations == 0, |path| has_extension(path, extension));
         anyhow::ensure!(
             is_named_well,
             "say where to write the law, with -o NAME.{extension}"

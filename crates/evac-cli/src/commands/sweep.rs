@@ -7,6 +7,7 @@ use evac_study::sweep::{Axis, Figure, Sweep};
 use super::Outcome;
 use crate::args::{ModelArgs, ScenarioArgs};
 use crate::console;
+use crate::paths::has_extension;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,9 +49,7 @@ impl Args {
     pub fn execute(self) -> anyhow::Result<Outcome> {
         let scenario = self.scenario.load_with(&self.model.load()?)?;
         if let Some(path) = &self.plot {
-            let is_svg = path
-                .extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+            let is_svg = has_extension(path, "svg");
             anyhow::ensure!(
                 is_svg,
                 "{}: the plot is SVG, so end its name in .svg",

@@ -11,6 +11,7 @@ use evac_study::train::{Trained, Training, train, write_samples};
 use super::Outcome;
 use crate::args::ScenarioArgs;
 use crate::console;
+use crate::paths::has_extension;
 
 /// Learn the scenario's force law as fuzzy rules or a network
 #[derive(clap::Args)]
@@ -130,11 +131,7 @@ impl Args {
     }
 
     fn writes_fll(&self) -> anyhow::Result<bool> {
-        let is = |wanted: &str| {
-            self.output
-                .extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-        };
+        let is = |wanted: &str| has_extension(&self.output, wanted);
         if ["fis", "fcl", "svg", "toml"].into_iter().any(is) {
             bail!(
                 "{}: a model is written as .json or .fll; `evac rules` converts it",
