@@ -36,11 +36,17 @@ pub struct RunResult {
     pub wall_stops: u64,
     /// The share of a learned law's calls outside the range that it was trained on.
     pub out_of_range: f64,
-    /// The first hundred of those inside.
+    /// Everybody on the floor at the end, the injured too, by id. A result saved by 0.1.0 lists
+    /// only the first hundred, and none of the injured.
     pub remaining: Vec<Remaining>,
 }
 
 impl RunResult {
+    /// Everybody who did not get out, injured or not.
+    pub fn left_inside(&self) -> usize {
+        self.inside + self.injured
+    }
+
     /// The time until this share of the people, such as 0.9, is out; none if it never is.
     pub fn time_until(&self, share: f64) -> Option<f64> {
         let count = (share * self.people as f64 - 1e-9).ceil() as usize;
@@ -80,4 +86,7 @@ pub struct Remaining {
     pub group: String,
     /// Where they were at the end, in m.
     pub position: [f64; 2],
+    /// Whether pressure injured them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub injured: bool,
 }

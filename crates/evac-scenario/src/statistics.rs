@@ -10,15 +10,25 @@ pub struct Statistics {
     pub mean: f64,
     /// The sample standard deviation; none for one value.
     pub sd: Option<f64>,
-    /// The 95th percentile, interpolated between the two nearest ranks.
+    /// The 95th percentile: the lowest of the values that at least 95% of them do not exceed.
     pub p95: f64,
     /// The 95% confidence interval of the mean, from Student's t; none for one value.
     pub ci95: Option<[f64; 2]>,
 }
 
 impl Statistics {
-    /// None without values.
+    /// Of amounts, such as times or flows; none without values. Unless a value is negative, the
+    /// confidence interval stops at zero.
     pub fn of(values: &[f64]) -> Option<Self> {
+        let mut statistics = Self::of_differences(values)?;
+        if values.iter().all(|value| *value >= 0.0) {
+            statistics.ci95 = statistics.ci95.map(|[low, high]| [low.max(0.0), high]);
+        }
+        Some(statistics)
+    }
+
+    /// Of values that could have had either sign; none without values.
+    pub fn of_differences(values: &[f64]) -> Option<Self> {
         let mut sorted = values.to_vec();
         sorted.sort_by(f64::total_cmp);
         let p95 = Self::quantile(&sorted, 0.95)?;
@@ -44,21 +54,21 @@ impl Statistics {
         })
     }
 
-    /// The value below which `share` of the ascending values lie, interpolated between ranks.
+    /// The lowest of the ascending values that at least `share` of them do not exceed.
     pub fn quantile(ascending: &[f64], share: f64) -> Option<f64> {
-        let rank = share * ascending.len().checked_sub(1)? as f64;
-        let below = ascending.get(rank.floor() as usize)?;
-        let above = ascending.get(rank.ceil() as usize)?;
-        Some(below + (above - below) * rank.fract())
+        // A product that should be whole can come out a rounding error above it.
+        let rank = (share * ascending.len() as f64 - 1e-9).ceil() as usize;
+        ascending.get(rank.saturating_sub(1)).copied()
     }
 
-    /// Half the width of the confidence interval.
+    /// How far the confidence interval reaches above the mean.
     pub fn margin(&self) -> Option<f64> {
-        self.ci95.map(|[low, high]| (high - low) / 2.0)
+        self.ci95.map(|[_, high]| high - self.mean)
     }
 }
 
-/// The mean and, for several values, `±` the margin, to the precision given or one decimal.
+/// The mean and, for several values, `±` the margin, to the precision given or one decimal. An
+/// interval that stops at zero is given by its ends.
 impl std::fmt::Display for Statistics {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let decimals = formatter.precision().unwrap_or(1);
@@ -66,7 +76,36 @@ impl std::fmt::Display for Statistics {
             formatter.write_str("+")?;
         }
         write!(formatter, "{:.decimals$}", self.mean)?;
-        self.margin()
-            .map_or(Ok(()), |margin| write!(formatter, " ± {margin:.decimals$}"))
+        match self.ci95.zip(self.margin()) {
+            Some(([0.0, high], margin)) if margin > self.mean => {
+                write!(formatter, " (0 to {high:.decimals$})")
+            }
+            Some((_, margin)) => write!(formatter, " ± {margin:.decimals$}"),
+            None => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Statistics;
+
+    #[test]
+    fn the_95th_percentile_is_a_ranked_value() {
+        for (count, rank) in [(1, 1), (19, 19), (20, 19), (50, 48), (100, 95), (101, 96)] {
+            let values = Vec::from_iter((1..=count).rev().map(f64::from));
+            assert_eq!(Statistics::of(&values).unwrap().p95, f64::from(rank));
+        }
+    }
+
+    #[test]
+    fn only_the_interval_of_a_difference_goes_below_zero() {
+        // Student's t for one degree of freedom is 12.706.
+        let time = Statistics::of(&[10.0, 30.0]).unwrap();
+        assert_eq!(time.ci95.unwrap()[0], 0.0);
+        assert_eq!(time.to_string(), "20.0 (0 to 147.1)");
+        let delay = Statistics::of_differences(&[10.0, 30.0]).unwrap();
+        assert_eq!(format!("{:.1}", delay.ci95.unwrap()[0]), "-107.1");
+        assert_eq!(format!("{delay:+}"), "+20.0 ± 127.1");
     }
 }

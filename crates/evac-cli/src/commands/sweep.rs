@@ -76,7 +76,7 @@ impl Args {
         } else {
             let runs = match results.runs {
                 1 => "one run each".to_owned(),
-                runs => format!("mean of {runs} runs ± half its 95% confidence interval"),
+                runs => format!("mean of {runs} runs, with its 95% confidence interval"),
             };
             console::print(format_args!(
                 "{}, {}: {runs}",

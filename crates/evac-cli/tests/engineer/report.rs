@@ -39,7 +39,7 @@ fn names_stay_text() {
 }
 
 #[test]
-fn a_crowd_is_congestion_only_if_it_is_dense_for_a_tenth_of_the_time() {
+fn a_waiting_crowd_is_congestion_only_if_it_is_dense_for_a_tenth_of_the_time() {
     let desk = Desk::new();
     let crowd =
         "--set groups.0.count=40 --set groups.0.radius=0.15 --set model.strength=1 --report a.html";
@@ -69,5 +69,80 @@ fn a_saved_result_is_reported_whole_with_maps_of_its_first_runs() {
     assert_has(
         &desk.exits_with(0, "run room.toml --resume a.json").1,
         &["29 saved runs"],
+    );
+}
+
+/// A room whose only way out is a door of 0.8 m.
+const ONE_DOOR: &str = r#"
+floor.wkt = "POLYGON ((0 0, 12 0, 12 5.6, 14 5.6, 14 6.4, 12 6.4, 12 12, 0 12, 0 0))"
+exits = [{ name = "door", area = "POLYGON ((13 5.6, 14 5.6, 14 6.4, 13 6.4, 13 5.6))" }]
+groups = [{ count = 30, area = "POLYGON ((6 2, 12 2, 12 10, 6 10, 6 2))" }]
+"#;
+
+#[test]
+fn a_queue_at_a_door_is_congestion_however_late_the_last_person_is() {
+    let desk = Desk::new();
+    desk.write("door.toml", ONE_DOOR);
+    let late = "--set 'groups.1={positions=[[1,1]],premovement=400}'";
+    desk.prints(&format!("run door.toml {late} --report a.html"));
+    assert_has(&desk.read("a.html"), &["<th>Congestion</th><td>On "]);
+    let slow = "--set groups.0.count=1 --set groups.0.desired_speed=0.15";
+    desk.prints(&format!("run door.toml {slow} --report a.html"));
+    assert_has(&desk.read("a.html"), &["<th>Congestion</th><td>None"]);
+}
+
+#[test]
+fn everybody_left_inside_is_listed_counted_and_drawn() {
+    let desk = Desk::new();
+    desk.write("door.toml", ONE_DOOR);
+    let crowd =
+        "--set groups.0.count=130 --set 'groups.0.area=POLYGON ((0 0, 11 0, 11 12, 0 12, 0 0))'";
+    let run = format!("run door.toml {crowd} --set run.max_time=0.5 --report a.html");
+    let dots = || {
+        let page = desk.read("a.html");
+        let map = page.split("<h2>Left inside</h2>").nth(1).unwrap();
+        map.split("</svg>")
+            .next()
+            .unwrap()
+            .matches("<circle")
+            .count()
+    };
+    desk.exits_with(3, &run);
+    assert_eq!(dots(), 130);
+    assert_has(
+        &desk.read("a.html"),
+        &["130 left inside in 1 of 1 runs, 0 of"],
+    );
+
+    // A report makes only the first 20 runs again. The last is as 0.1.0 saved one with four injured.
+    desk.exits_with(3, &format!("{run} --runs 21 -o a.json"));
+    let mut saved: serde_json::Value = serde_json::from_str(&desk.read("a.json")).unwrap();
+    let last = &mut saved["runs"][20];
+    last["remaining"].as_array_mut().unwrap().truncate(100);
+    (last["inside"], last["injured"]) = (126.into(), 4.into());
+    desk.write("old.json", &saved.to_string());
+    desk.exits_with(3, &format!("{run} --runs 21 --resume old.json"));
+    assert_has(
+        &desk.read("a.html"),
+        &["2730 left inside", "4 of them injured", "lacks 30"],
+    );
+}
+
+#[test]
+fn the_injured_are_among_those_left_inside() {
+    let desk = Desk::new();
+    desk.write("door.toml", ONE_DOOR);
+    let rush = "--set model.preset=helbing2000 --set groups.0.desired_speed=5 --set model.injury_pressure=300";
+    let (printed, _) = desk.exits_with(
+        3,
+        &format!("run door.toml {rush} --set run.max_time=10 --report a.html --json"),
+    );
+    let run = &evac_scenario::Ensemble::from_json(&printed).unwrap().runs[0];
+    let injured = run.remaining.iter().filter(|person| person.injured).count();
+    assert!(injured > 0 && injured == run.injured);
+    assert_eq!(run.remaining.len(), 30 - run.evacuated);
+    assert_has(
+        &desk.read("a.html"),
+        &[&format!("{} left inside", 30 - run.evacuated)],
     );
 }

@@ -1,5 +1,7 @@
 //! What a reader of the result needs to be told.
 
+use std::collections::HashMap;
+
 use evac_files::measure::flow;
 
 use super::Ensemble;
@@ -76,16 +78,21 @@ impl Ensemble {
                 Ending::TimeLimit,
                 "people were still inside at run.max_time",
             ),
+            (Ending::InjuredLeft, "only injured people were left"),
         ];
         for (ending, reason) in reasons {
             let runs = self.runs_with(|run| run.ending == ending);
             if let Some(run) = runs.first() {
+                let injured = match run.injured {
+                    0 => String::new(),
+                    count => format!(" ({count} injured)"),
+                };
                 warnings.push(format!(
-                    "In {}, {reason}. Seed {} ended at {:.1} s with {} of {} inside{}.",
+                    "In {}, {reason}. Seed {} ended at {:.1} s with {} of {} inside{injured}{}.",
                     self.share(&runs),
                     run.seed,
                     run.simulated_time,
-                    run.inside,
+                    run.left_inside(),
                     run.people,
                     whereabouts(run)
                 ));
@@ -94,7 +101,7 @@ impl Ensemble {
         let hurtful = self.runs_with(|run| run.injured > 0);
         if let Some(most) = hurtful.iter().map(|run| run.injured).max() {
             warnings.push(format!(
-                "In {}, pressure injured up to {most} people, who stayed as obstacles and count neither as out nor as inside.",
+                "In {}, pressure injured up to {most} people, who stayed as obstacles and did not get out.",
                 self.share(&hurtful)
             ));
         }
@@ -155,15 +162,27 @@ fn named_seeds(runs: &[&RunResult]) -> String {
 /// Such as `: 12 of "staff" near (3.0, 4.5)`, fullest place first.
 fn whereabouts(run: &RunResult) -> String {
     let mut places: Vec<(&Remaining, usize)> = Vec::new();
+    // Places are filed by square, so that a large crowd is not compared pair by pair.
+    let mut by_square: HashMap<[i64; 2], Vec<usize>> = HashMap::new();
     for person in &run.remaining {
         let [x, y] = person.position;
-        let is_beside = |other: &Remaining| {
+        let [column, row] = [x, y].map(|metres| (metres / SAME_PLACE).floor() as i32 as i64);
+        let is_beside = |place: &&usize| {
+            let (other, _) = places[**place];
             other.group == person.group
                 && (other.position[0] - x).hypot(other.position[1] - y) < SAME_PLACE
         };
-        match places.iter_mut().find(|(other, _)| is_beside(other)) {
-            Some((_, count)) => *count += 1,
-            None => places.push((person, 1)),
+        let around = (0..9).map(|square| [column + square % 3 - 1, row + square / 3 - 1]);
+        let near = around.filter_map(|square| by_square.get(&square)).flatten();
+        match near.filter(is_beside).min() {
+            Some(&place) => places[place].1 += 1,
+            None => {
+                by_square
+                    .entry([column, row])
+                    .or_default()
+                    .push(places.len());
+                places.push((person, 1));
+            }
         }
     }
     places.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
@@ -181,7 +200,7 @@ fn whereabouts(run: &RunResult) -> String {
     let named = named.collect::<Vec<_>>().join(", ");
     match places.iter().map(|(_, count)| count).sum::<usize>() {
         0 => String::new(),
-        count if count == run.inside => format!(": {named}"),
+        count if count == run.left_inside() => format!(": {named}"),
         _ => format!(", among them {named}"),
     }
 }

@@ -89,7 +89,7 @@ impl Ensemble {
         let delays = own
             .iter()
             .filter_map(|(seed, time)| Some(time - others.get(seed)?));
-        Statistics::of(&delays.collect::<Vec<_>>())
+        Statistics::of_differences(&delays.collect::<Vec<_>>())
     }
 
     fn add<E: Send>(

@@ -1,14 +1,9 @@
 //! A run's state as its result.
 
-use std::collections::BTreeMap;
-
 use evac_files::measure::flow;
 
 use super::Run;
 use crate::{Ending, LineResult, Remaining, RunResult};
-
-/// The most people named in a result as still inside.
-const NAMED: usize = 100;
 
 impl Run<'_> {
     /// The result so far. Before the end, its ending is [`Ending::TimeLimit`].
@@ -42,19 +37,14 @@ impl Run<'_> {
                 )
             });
 
-        let (mut named, mut inside) = (BTreeMap::new(), 0);
-        for (person, group) in self.people().filter(|(person, _)| !person.pinned) {
-            inside += 1;
-            named.insert(person.id, (group, person.position));
-            if named.len() > NAMED {
-                named.pop_last();
-            }
-        }
-        let remaining = named.into_iter().map(|(id, (group, position))| Remaining {
-            id,
+        let mut remaining = Vec::from_iter(self.people().map(|(person, group)| Remaining {
+            id: person.id,
             group: layout.groups[group].name.clone(),
-            position: position.to_array().map(rounded),
-        });
+            position: person.position.to_array().map(rounded),
+            injured: person.pinned,
+        }));
+        remaining.sort_unstable_by_key(|person| person.id);
+        let inside = remaining.iter().filter(|person| !person.injured).count();
 
         let ending = self.ending.unwrap_or(Ending::TimeLimit);
         let evacuation_time = exit_times
@@ -79,7 +69,7 @@ impl Run<'_> {
             peak_pressure: rounded(self.peak_pressure),
             wall_stops: self.simulation.wall_stops(),
             out_of_range: self.simulation.out_of_range(),
-            remaining: remaining.collect(),
+            remaining,
         }
     }
 }

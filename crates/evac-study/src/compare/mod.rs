@@ -105,7 +105,8 @@ pub struct Contender {
 pub struct Estimate {
     /// The mean.
     pub mean: f64,
-    /// Half the width of its 95% confidence interval, or `None` for a single run.
+    /// How far its 95% confidence interval reaches to each side, or `None` for a single run.
+    /// That of a time stops at zero.
     pub margin: Option<f64>,
     /// The runs that it is the mean of.
     pub runs: u64,

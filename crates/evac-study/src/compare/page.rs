@@ -119,7 +119,8 @@ impl Comparison {
 
     fn exit_times(&self) -> Chart {
         let empty = chart("Time until 90% are out", "row of the table", "time (s)")
-            .x_range(0.0..self.models.len() as f64 + 2.0);
+            .x_range(0.0..self.models.len() as f64 + 2.0)
+            .y_range(0.0..f64::INFINITY);
         self.all().zip(1..).fold(empty, |chart, (law, place)| {
             chart.error_bars(
                 &law.name,

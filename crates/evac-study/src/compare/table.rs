@@ -19,7 +19,13 @@ fn with_margin(estimate: Option<Estimate>, all_runs: u64, factor: f64, signed: b
         return NONE.into();
     };
     let sign = if signed && mean >= 0.0 { "+" } else { "" };
-    let margin = margin.map(|margin| format!(" ± {:.1}", factor * margin));
+    let margin = margin.map(|margin| {
+        if signed || margin <= mean {
+            format!(" ± {:.1}", factor * margin)
+        } else {
+            format!(" (0 to {:.1})", factor * (mean + margin))
+        }
+    });
     let fewer = (runs < all_runs).then(|| format!(" (in {runs})"));
     format!(
         "{sign}{:.1}{}{}",

@@ -1,10 +1,15 @@
 //! The maps of density, congestion and pressure.
 
+use std::collections::HashSet;
+
 use evac_draw::{Colour, Disc, HeatMap};
+use evac_scenario::Remaining;
 
 use super::Case;
 use super::grid::FINEST_CELL;
-use super::survey::{CONGESTED_DENSITY, CONGESTED_SHARE, INTERVAL, Totals};
+use super::survey::{
+    CONGESTED_DENSITY, CONGESTED_SHARE, INTERVAL, QUEUE_SPEED, QUEUE_TIME, Totals,
+};
 use crate::check::floor_picture;
 
 const WIDTH: u32 = 540;
@@ -12,8 +17,10 @@ const WIDTH: u32 = 540;
 const TOP_DENSITY: f64 = 6.0;
 /// In N/m, after Helbing, Farkas and Vicsek (2000).
 const INJURY_PRESSURE: f64 = 1600.0;
-/// The most people drawn as left inside.
-const MOST_LEFT: usize = 2000;
+/// The most discs on the map of those left inside, which bounds its size.
+const MOST_DISCS: usize = 10_000;
+/// In m.
+const DISC_RADIUS: f64 = 0.3;
 
 /// One kind of map, drawn for every case.
 pub(super) struct MapRow {
@@ -45,8 +52,10 @@ pub(super) fn rows(cases: &[Case]) -> Vec<MapRow> {
         row(
             "Congestion",
             format!(
-                "A place is congested in a run if it holds more than {CONGESTED_DENSITY} people per m² for more than {}% of the evacuation time.",
-                100.0 * CONGESTED_SHARE
+                "A place is congested in a run if it holds a queue, or more than {CONGESTED_DENSITY} people per m², for more than {}% of the evacuation time. People queue if they are close together and want to walk, but advance at under {QUEUE_SPEED} m/s. Up to {} s of queueing never counts, and more than {} s always does.",
+                100.0 * CONGESTED_SHARE,
+                QUEUE_TIME[0],
+                QUEUE_TIME[1]
             ),
             &congestion,
         ),
@@ -61,9 +70,10 @@ pub(super) fn rows(cases: &[Case]) -> Vec<MapRow> {
     if cases
         .iter()
         .flat_map(|case| &case.ensemble.runs)
-        .any(|run| run.inside > 0)
+        .any(|run| run.left_inside() > 0)
     {
-        let explanation = "Where people were at the end of the runs that did not finish, for up to a hundred of each run.";
+        let explanation =
+            "Where people were at the end of the runs that did not finish. The injured are black.";
         rows.insert(0, row("Left inside", explanation.to_owned(), &left_inside));
     }
     rows
@@ -79,24 +89,59 @@ pub(super) fn top_pressure(cases: &[Case]) -> f64 {
 }
 
 fn left_inside(case: &Case) -> Map {
-    let runs = case.ensemble.runs.iter().filter(|run| run.inside > 0);
-    let discs = runs
-        .clone()
-        .flat_map(|run| &run.remaining)
-        .take(MOST_LEFT)
-        .map(|person| Disc {
-            centre: person.position,
-            radius: 0.35,
-            colour: Colour::RED,
-            heading: None,
-        });
-    Map {
-        svg: floor_picture(case.scenario.layout())
-            .width(WIDTH)
-            .people(discs)
-            .to_svg(),
-        caption: format!("In {} of {} runs.", runs.count(), case.ensemble.runs.len()),
+    let all = &case.ensemble.runs;
+    let runs = Vec::from_iter(all.iter().filter(|run| run.left_inside() > 0));
+    let people = Vec::from_iter(runs.iter().flat_map(|run| &run.remaining));
+    let left: usize = runs.iter().map(|run| run.left_inside()).sum();
+    let injured: usize = runs.iter().map(|run| run.injured).sum();
+    let mut caption = match runs.len() {
+        0 => "Nobody.".to_owned(),
+        count => format!(
+            "{left} left inside in {count} of {} runs, {injured} of them injured.",
+            all.len()
+        ),
+    };
+    if people.len() < left {
+        caption += &format!(
+            " The map lacks {} of them: they had not yet entered, or a saved result does not hold their places.",
+            left - people.len()
+        );
     }
+    let discs = discs(&people);
+    if discs.len() < people.len() {
+        caption += " People who are close together share a dot.";
+    }
+    let picture = floor_picture(case.scenario.layout()).width(WIDTH);
+    Map {
+        svg: picture.people(discs).to_svg(),
+        caption,
+    }
+}
+
+/// A disc for each person or, if they are too many, for each occupied square. The injured are on top.
+fn discs(people: &[&Remaining]) -> Vec<Disc> {
+    let mut shown = people.to_vec();
+    let mut side = DISC_RADIUS / 2.0;
+    while shown.len() > MOST_DISCS {
+        side *= 2.0;
+        let mut occupied = HashSet::new();
+        shown.retain(|person| {
+            let square = person.position.map(|metres| (metres / side).floor() as i64);
+            occupied.insert((square, person.injured))
+        });
+    }
+    shown.sort_by_key(|person| person.injured);
+    let disc = |person: &Remaining| Disc {
+        centre: person.position,
+        radius: DISC_RADIUS.max(side / 2.0),
+        colour: if person.injured {
+            Colour::INK
+        } else {
+            Colour::RED
+        },
+        heading: None,
+    };
+    shown.into_iter().map(disc).collect()
 }
 
 fn density(case: &Case) -> Map {

@@ -243,6 +243,11 @@ fn figures(cases: &[Case]) -> Vec<(&'static str, Vec<String>)> {
             highest(ensemble, |run| run.peak_pressure)
         ))
     }));
+    if cases.iter().any(|case| case.ensemble.unfinished() > 0) {
+        rows.push(row("Left inside, at most", &|ensemble| {
+            Some(highest(ensemble, |run| run.left_inside() as f64).to_string())
+        }));
+    }
     if cases
         .iter()
         .flat_map(|case| &case.ensemble.runs)

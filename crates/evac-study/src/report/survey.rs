@@ -1,6 +1,7 @@
 //! Density, congestion and pressure by place: of one run, and summed over runs.
 
 use evac_scenario::Run;
+use sfm_core::DVec2;
 
 use super::grid::Grid;
 
@@ -10,6 +11,13 @@ pub(super) const INTERVAL: f64 = 0.5;
 pub(super) const CONGESTED_DENSITY: f32 = 4.0;
 /// ... for more than this share of the run.
 pub(super) const CONGESTED_SHARE: f64 = 0.1;
+/// It is also congested if people queue there, however loosely, for that share of the run within
+/// these limits, in s: setting off takes a moment, and a straggler must not hide a queue.
+pub(super) const QUEUE_TIME: [f64; 2] = [5.0, 10.0];
+/// People queue if they want to walk but advance at less than this, in m/s.
+pub(super) const QUEUE_SPEED: f64 = 0.4;
+/// One person gives a cell a weight of at most 0.25, so this takes several.
+const QUEUE_WEIGHT: f32 = 0.3;
 /// Sums over runs are whole numbers of such parts, so that their order changes nothing.
 const PARTS: f64 = 1000.0;
 
@@ -17,11 +25,14 @@ const PARTS: f64 = 1000.0;
 pub(super) struct Survey {
     looks: u32,
     weights: Vec<f32>,
+    /// The part of `weights` that is of people who are held up.
+    held_weights: Vec<f32>,
     touched: Vec<usize>,
     /// Whether a centre was ever here. Density spreads through thin walls, and people do not.
     visited: Vec<bool>,
     peak_density: Vec<f32>,
     crowded_looks: Vec<u32>,
+    queueing_looks: Vec<u32>,
     peak_pressure: Vec<f32>,
 }
 
@@ -30,10 +41,12 @@ impl Survey {
         Self {
             looks: 0,
             weights: grid.zeros(),
+            held_weights: grid.zeros(),
             touched: Vec::new(),
             visited: grid.zeros(),
             peak_density: grid.zeros(),
             crowded_looks: grid.zeros(),
+            queueing_looks: grid.zeros(),
             peak_pressure: grid.zeros(),
         }
     }
@@ -48,18 +61,38 @@ impl Survey {
             let own = grid.index(person.position);
             self.visited[own] = true;
             self.peak_pressure[own] = self.peak_pressure[own].max(person.pressure as f32);
+            let is_held = person.pinned
+                || (person.heading != DVec2::ZERO
+                    && person.velocity.dot(person.heading) < QUEUE_SPEED);
             grid.spread(person.position, |index, weight| {
                 if self.weights[index] == 0.0 {
                     self.touched.push(index);
                 }
                 self.weights[index] += weight;
+                if is_held {
+                    self.held_weights[index] += weight;
+                }
             });
         }
         for index in self.touched.drain(..) {
             let density = grid.density(index, std::mem::take(&mut self.weights[index]));
             self.peak_density[index] = self.peak_density[index].max(density);
             self.crowded_looks[index] += u32::from(density > CONGESTED_DENSITY);
+            let held = std::mem::take(&mut self.held_weights[index]);
+            self.queueing_looks[index] += u32::from(held > QUEUE_WEIGHT);
         }
+    }
+
+    fn is_congested(&self, index: usize) -> bool {
+        let [all, crowded, queueing] = [
+            self.looks,
+            self.crowded_looks[index],
+            self.queueing_looks[index],
+        ]
+        .map(|looks| f64::from(looks) * INTERVAL);
+        let long = CONGESTED_SHARE * all;
+        self.visited[index]
+            && (crowded > long || queueing > long.clamp(QUEUE_TIME[0], QUEUE_TIME[1]))
     }
 }
 
@@ -97,10 +130,7 @@ impl Totals {
             self.visited[index] |= survey.visited[index];
             self.density_parts[index] += parts(density);
             self.pressure_parts[index] += parts(survey.peak_pressure[index]);
-            if survey.visited[index]
-                && f64::from(survey.crowded_looks[index])
-                    > CONGESTED_SHARE * f64::from(survey.looks)
-            {
+            if survey.is_congested(index) {
                 self.congested_runs[index] += 1;
                 is_congested = true;
             }

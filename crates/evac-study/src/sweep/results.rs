@@ -62,12 +62,8 @@ impl Summary {
     }
 
     fn cell(&self, decimals: usize) -> String {
-        match self
-            .statistics
-            .map(|statistics| (statistics.mean, statistics.margin()))
-        {
-            Some((mean, Some(margin))) => format!("{mean:.decimals$} ± {margin:.decimals$}"),
-            Some((mean, None)) => format!("{mean:.decimals$}"),
+        match self.statistics {
+            Some(statistics) => format!("{statistics:.decimals$}"),
             None => {
                 let median = self.median.map_or(String::new(), |median| {
                     format!("; median {median:.decimals$}")
@@ -126,7 +122,7 @@ impl Results {
         format!("{}{changes}{proviso}", self.preset)
     }
 
-    /// A header and a row for each point, with each mean ± half its 95% confidence interval.
+    /// A header and a row for each point, with each mean and its 95% confidence interval.
     pub fn table(&self) -> Vec<Vec<String>> {
         let labels = self.figures.iter().map(Figure::label).collect();
         let header = [
