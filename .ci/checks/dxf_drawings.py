@@ -67,8 +67,7 @@ def draw(seed):
         corners = [at(left, 0), at(left + 4, 0), at(left + 4, 4), at(left, 4)]
         space.add_lwpolyline(corners, close=True, dxfattribs={"layer": layer})
     space.add_mtext("number = 12\nradius=0.25", {"layer": "jps-parameters", "insert": at(51, 2)})
-    space.add_hatch(dxfattribs={"layer": "jps-obstacles"}).paths.add_polyline_path(corners)
-    space.add_linear_dim(at(0, 45), at(-40, 40), at(40, 40)).render()
+    space.add_linear_dim(at(0, 45), at(-40, 40), at(40, 40), dxfattribs={"layer": "jps-obstacles"}).render()
     document.paperspace().add_circle(at(60, 0), unit, dxfattribs={"layer": "jps-obstacles"})
     return document, hall - shapely.union_all(obstacles)
 
@@ -89,6 +88,6 @@ with tempfile.TemporaryDirectory() as folder:
         assert len(plan["exits"]) == 1 and not plan["thin_walls"], seed
         assert [(group["count"], group["radius"]) for group in plan["groups"]] == [(12, 0.25)], seed
         notes = [finding["message"] for finding in check["findings"] if finding["severity"] == "note"]
-        assert len(notes) == 1 and "HATCH" in notes[0], (seed, notes)
+        assert len(notes) == 1 and "DIMENSION" in notes[0], (seed, notes)
         assert evac("run", scenario)["runs"][0]["exits"] == {"exit-1": 12}, seed
     print(f"24 drawings agree with ezdxf to {worst * 1000:.1f} mm, and empty")

@@ -64,14 +64,26 @@ pub enum Error {
     Degenerate { place: Coord, lacks: &'static str },
     /// The floor's size shows that it was read in the wrong unit.
     #[error(
-        "the floor is {} m across when read in {unit} ({origin}); \
+        "the floor is {} m across{exits} when read in {unit} ({origin}); \
          if it was drawn in another unit, set `units` to m, cm, mm, ft or in", rounded(*extent)
     )]
     DoubtfulUnits {
         extent: f64,
+        /// What is odd about the exits, if anything.
+        exits: String,
         unit: &'static str,
         origin: &'static str,
     },
+    /// Something in a plan cannot be read, or cannot be meant as it is drawn.
+    #[error("{cause}{}; {remedy}", place.map_or(String::new(), |place| format!(" at {}", at(place))))]
+    Unusable {
+        cause: String,
+        place: Option<Coord>,
+        remedy: &'static str,
+    },
+    /// A layer of a drawing may or may not be meant to count.
+    #[error("{0}; say in `layers` which role it has, or `ignore` to leave it out")]
+    UnclearLayer(String),
     /// A unit's name is not known.
     #[error("unknown unit `{0}`: use m, cm, mm, ft or in")]
     UnknownUnit(String),
@@ -103,6 +115,19 @@ pub enum Error {
         what: &'static str,
         options: &'static str,
     },
+    /// A table does not show which column is which.
+    #[error(
+        "{0}; name them in order with `--columns`, such as `id,frame,x,y` or `frame,id,x,y`, \
+         with `-` for a column to pass over"
+    )]
+    UnknownColumns(String),
+    /// The people of a trajectory file do not move as people do.
+    #[error(
+        "at {fps} frames a second, {finding}; check the unit (`--units`), the columns (`--columns`), \
+         the unit of a time column and the frame rate (`--fps`, by which the frame number rises in \
+         a second), or give `--any-speed` if the speeds are true"
+    )]
+    UnlikelySpeed { finding: String, fps: f64 },
     /// An option disagrees with the file.
     #[error(
         "{option} is {given}, but the file states {stated}; drop the option or correct the file"
@@ -131,6 +156,7 @@ impl Error {
             | Self::HoleOutside(place)
             | Self::Degenerate { place, .. }
             | Self::BadParameter { place, .. } => Some(*place),
+            Self::Unusable { place, .. } => *place,
             _ => None,
         }
     }
@@ -139,6 +165,39 @@ impl Error {
         Self::InFile {
             path: path.to_owned(),
             error: Box::new(self),
+        }
+    }
+
+    /// Names the layer, unless an inner one is named already.
+    #[cfg(feature = "dxf")]
+    pub(crate) fn on_layer(self, layer: &str) -> Self {
+        match self {
+            Self::OnLayer { .. } => self,
+            _ => Self::OnLayer {
+                layer: layer.to_owned(),
+                error: Box::new(self),
+            },
+        }
+    }
+
+    /// Adds the place of a fault that was found without one.
+    #[cfg(feature = "dxf")]
+    pub(crate) fn or_at(mut self, found: impl FnOnce() -> Option<Coord>) -> Self {
+        if let Self::Unusable { place, .. } = &mut self {
+            *place = place.or_else(found);
+        }
+        self
+    }
+
+    pub(crate) fn unusable(
+        cause: impl ToString,
+        place: Option<Coord>,
+        remedy: &'static str,
+    ) -> Self {
+        Self::Unusable {
+            cause: cause.to_string(),
+            place,
+            remedy,
         }
     }
 

@@ -1,6 +1,8 @@
 //! Turns outlines as people draw them into valid areas, exact to a micrometre.
 
 mod near;
+#[cfg(feature = "dxf")]
+pub(crate) mod nesting;
 mod overlay;
 #[cfg(feature = "dxf")]
 pub(crate) mod stitch;

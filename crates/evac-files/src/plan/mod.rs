@@ -2,6 +2,7 @@
 
 #[cfg(feature = "dxf")]
 mod drawing;
+mod position;
 mod scale;
 
 use std::collections::BTreeMap;
@@ -16,6 +17,7 @@ use crate::wkt::{Parts, Shapes};
 use crate::{Error, Result, geometry, limits, text_file};
 #[cfg(feature = "dxf")]
 pub use drawing::from_dxf;
+use position::{Footprint, check_elevations};
 use scale::Scale;
 
 /// What the shapes on a DXF layer mean.
@@ -44,7 +46,8 @@ pub enum Role {
 pub struct PlanOptions {
     /// The plan's unit. It overrides what a DXF declares; WKT is otherwise in metres.
     pub units: Option<Unit>,
-    /// Roles for DXF layers, by their whole name in any letter case.
+    /// Roles for DXF layers, by their whole name in any letter case. A layer that gets a role
+    /// here is read even if it is frozen or switched off.
     pub layers: BTreeMap<String, Role>,
 }
 
@@ -132,11 +135,16 @@ pub fn read(path: &Path, options: &PlanOptions) -> Result<Plan> {
 pub fn from_wkt(text: &str, options: &PlanOptions) -> Result<Plan> {
     let scale = options.units.map_or(Scale::WKT, Scale::chosen);
     let parts = Parts::parse(text, scale.metres)?;
-    let mut notes =
-        Vec::from_iter(scale.check(parts.polygons.iter().map(|polygon| polygon.exterior()))?);
+    scale.check(parts.polygons.iter().map(|polygon| polygon.exterior()))?;
+    check_elevations(&parts.polygon_levels, &parts.line_levels)?;
     let walkable = parts.area()?;
+    let footprint = Footprint::of(&walkable);
+    parts
+        .lines
+        .iter()
+        .try_for_each(|line| footprint.check(line))?;
     let seams = parts.seams();
-    notes.extend(seams.iter().map(Note::thin_wall));
+    let notes = seams.iter().map(Note::thin_wall).collect();
     let thin_walls = [seams, parts.lines].concat();
     Ok(Plan {
         walkable,

@@ -2,8 +2,6 @@
 
 use geo::{BoundingRect, LineString, MultiPoint, Point};
 
-use super::Note;
-use crate::error::rounded;
 use crate::{Error, Result, Unit, limits};
 
 /// No floor is smaller than one person, in metres.
@@ -17,7 +15,8 @@ pub(super) struct Scale {
     pub metres: f64,
     pub unit: &'static str,
     pub origin: &'static str,
-    /// Above this extent, in metres, the unit is too doubtful to go on with.
+    /// Outside these extents, in metres, the unit is too doubtful to go on with.
+    pub smallest_floor: f64,
     pub largest_floor: f64,
 }
 
@@ -28,7 +27,8 @@ impl Scale {
         metres: 1.0,
         unit: "m",
         origin: "the default for WKT",
-        largest_floor: limits::EXTENT,
+        smallest_floor: SMALLEST_FLOOR,
+        largest_floor: LARGE_FLOOR,
     };
 
     pub(super) fn chosen(unit: Unit) -> Self {
@@ -36,55 +36,46 @@ impl Scale {
             metres: unit.metres(),
             unit: unit.symbol(),
             origin: CHOSEN,
+            largest_floor: limits::EXTENT,
             ..Self::WKT
         }
     }
 
-    /// Refuses a floor of impossible size, and remarks on one of unlikely size.
-    pub(super) fn check<'a>(
-        self,
-        outlines: impl Iterator<Item = &'a LineString>,
-    ) -> Result<Option<Note>> {
+    /// Refuses a floor of unlikely size.
+    pub(super) fn check<'a>(self, outlines: impl Iterator<Item = &'a LineString>) -> Result<()> {
         let Some(extent) = extent(outlines) else {
-            return Ok(None);
+            return Ok(());
         };
-        let Self { unit, origin, .. } = self;
-        if extent > limits::EXTENT && origin == CHOSEN {
+        if extent > limits::EXTENT && self.origin == CHOSEN {
             return Err(Error::TooLarge {
                 what: "m across the floor (check `units`)",
                 limit: limits::EXTENT as u64,
             });
         }
-        if extent < SMALLEST_FLOOR || extent > self.largest_floor {
-            return Err(Error::DoubtfulUnits {
-                extent,
-                unit,
-                origin,
-            });
+        if extent < self.smallest_floor || extent > self.largest_floor {
+            return Err(self.doubt(extent, String::new()));
         }
-        Ok((extent > LARGE_FLOOR && origin != CHOSEN).then(|| Note {
-            message: format!("the floor is {} m across when read in {unit} ({origin}); set `units` if that is wrong", rounded(extent)),
-            place: None,
-        }))
+        Ok(())
+    }
+
+    fn doubt(self, extent: f64, exits: String) -> Error {
+        let Self { unit, origin, .. } = self;
+        Error::DoubtfulUnits {
+            extent,
+            exits,
+            unit,
+            origin,
+        }
     }
 }
 
 #[cfg(feature = "dxf")]
 impl Scale {
-    /// No exit is wider than this, in metres.
-    const WIDEST_EXIT: f64 = 300.0;
-
     /// The unit that a drawing's `$INSUNITS` stands for.
     pub(super) fn declared(code: i32) -> Result<Self> {
         let of = |unit: Unit| (unit.metres(), unit.symbol());
         let (metres, unit) = match code {
-            0 => {
-                return Ok(Self {
-                    origin: "the drawing declares no unit",
-                    largest_floor: 500.0,
-                    ..Self::WKT
-                });
-            }
+            0 => of(Unit::M),
             1 => of(Unit::In),
             2 => of(Unit::Ft),
             4 => of(Unit::Mm),
@@ -105,28 +96,44 @@ impl Scale {
         Ok(Self {
             metres,
             unit,
-            origin: "as the drawing's $INSUNITS says",
-            ..Self::WKT
+            origin: match code {
+                0 => "the drawing declares no unit",
+                _ => "as the drawing's $INSUNITS says",
+            },
+            smallest_floor: 2.5,
+            largest_floor: match code {
+                // A new drawing has no unit, or inches, until somebody thinks to change that.
+                0 | 1 => 500.0,
+                // Nobody draws in anything smaller.
+                4 => limits::EXTENT,
+                _ => 1000.0,
+            },
         })
     }
 
-    /// A room in millimetres read as metres could be a town, but its door gives it away.
+    /// A room read in too large a unit could be a town, but its doors give it away.
     pub(super) fn check_exits<'a>(
         self,
         floor: impl Iterator<Item = &'a LineString>,
         exits: impl Iterator<Item = &'a LineString>,
     ) -> Result<()> {
-        let narrowest = exits
-            .filter(|exit| exit.is_closed())
-            .filter_map(|exit| extent([exit].into_iter()))
-            .reduce(f64::min);
-        match extent(floor) {
-            Some(extent) if self.origin != CHOSEN && narrowest > Some(Self::WIDEST_EXIT) => {
-                Err(Error::DoubtfulUnits {
-                    extent,
-                    unit: self.unit,
-                    origin: self.origin,
-                })
+        let exits = exits.filter(|exit| exit.is_closed()).filter_map(|exit| {
+            let width = extent([exit].into_iter())?;
+            let area = geo::Area::unsigned_area(&geo::Polygon::new(exit.clone(), Vec::new()));
+            (area > 0.0).then_some((width, area / width))
+        });
+        let exits = Vec::from_iter(exits);
+        let is_tiny = |&(width, _): &(f64, f64)| width < 0.4;
+        let is_vast = |&(width, depth): &(f64, f64)| {
+            self.metres > Unit::Mm.metres() && (width > 300.0 || (width > 8.0 && depth > 4.0))
+        };
+        match extent(floor).zip(exits.first()) {
+            Some((extent, (width, _)))
+                if self.origin != CHOSEN
+                    && (exits.iter().all(is_tiny) || exits.iter().all(is_vast)) =>
+            {
+                let width = crate::error::rounded(*width);
+                Err(self.doubt(extent, format!(", with an exit {width} m wide,")))
             }
             _ => Ok(()),
         }

@@ -5,7 +5,7 @@
 
 mod syntax;
 
-use geo::{Euclidean, Length, LineString, MultiPolygon, Polygon};
+use geo::{Coord, Euclidean, Length, LineString, MultiPolygon, Polygon};
 use wkt::{ToWkt, Wkt};
 
 use crate::geometry::{self, checked_point, distance};
@@ -75,6 +75,10 @@ pub fn area_to_text(area: &MultiPolygon) -> String {
 pub(crate) struct Parts {
     pub polygons: Vec<Polygon>,
     pub lines: Vec<LineString>,
+    /// The lowest point of each polygon that has Z values, with that value.
+    pub polygon_levels: Vec<(Coord, f64)>,
+    /// The same of each line.
+    pub line_levels: Vec<(Coord, f64)>,
     /// Whether rings count as mere lines, which need not be closed.
     is_sketch: bool,
 }
@@ -173,6 +177,9 @@ impl Parts {
                 .iter()
                 .try_for_each(|ring| self.add_line(ring, scale));
         }
+        let outline = polygon.rings().first();
+        self.polygon_levels
+            .extend(outline.and_then(|ring| lowest(ring, scale)));
         let mut rings = Vec::new();
         for ring in polygon.rings() {
             let ring = scaled(ring, scale)?;
@@ -194,6 +201,7 @@ impl Parts {
     }
 
     fn add_line(&mut self, line: &wkt::types::LineString, scale: f64) -> Result<()> {
+        self.line_levels.extend(lowest(line, scale));
         let line = scaled(line, scale)?;
         match line.0[..] {
             [] => {}
@@ -207,6 +215,13 @@ impl Parts {
         }
         Ok(())
     }
+}
+
+fn lowest(line: &wkt::types::LineString, scale: f64) -> Option<(Coord, f64)> {
+    let points = line.coords().iter();
+    let levels = points
+        .filter_map(|point| Some((Coord::from((point.x, point.y)) * scale, point.z? * scale)));
+    levels.min_by(|one, other| one.1.total_cmp(&other.1))
 }
 
 fn scaled(line: &wkt::types::LineString, scale: f64) -> Result<LineString> {

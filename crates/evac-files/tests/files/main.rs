@@ -2,6 +2,10 @@
 
 #[cfg(feature = "dxf")]
 mod dxf;
+#[cfg(feature = "dxf")]
+mod dxf_visibility;
+#[cfg(feature = "dxf")]
+mod dxf_walls;
 mod measure;
 mod mutation;
 mod output;

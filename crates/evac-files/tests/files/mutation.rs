@@ -89,6 +89,12 @@ proptest! {
         prop_assert!(plan::from_dxf(text.as_bytes(), &PlanOptions::default()).as_ref().map_or(true, is_sound));
     }
 
+    #[cfg(feature = "dxf")]
+    #[test]
+    fn damaged_dxf_walls(text in damaged(crate::dxf_walls::every_wall())) {
+        prop_assert!(plan::from_dxf(text.as_bytes(), &PlanOptions::default()).as_ref().map_or(true, is_sound));
+    }
+
     #[test]
     fn damaged_trajectories(text in damaged(crate::trajectory::JUELICH.into()).boxed().prop_union(damaged(crate::trajectory::CSV.into()).boxed())) {
         if let Ok(trajectories) = from_text(&text, &ReadOptions::default()) {

@@ -104,3 +104,16 @@ proptest! {
         assert_relative_eq!(floor.walkable.unsigned_area(), 190.0 - 2.0 * split, epsilon = 1e-3);
     }
 }
+
+#[test]
+fn storeys_and_lines_off_the_floor_are_refused() {
+    let storeys =
+        "MULTIPOLYGON Z (((0 0 0, 4 0 0, 4 3 0, 0 0 0)), ((0 0 3.5, 9 0 3.5, 9 3 3.5, 0 0 3.5)))";
+    refused(read(storeys), &["elevation 0 m", "elevation 3.5 m"]);
+    let astray = "POLYGON ((0 0, 4 0, 4 3, 0 0)) LINESTRING (2000 0, 2000 1000)";
+    refused(read(astray), &["off the floor at (2000 0)"]);
+    refused(
+        read("POLYGON ((0 0, 8000 0, 8000 5000, 0 0))"),
+        &["8000 m across", "`units`"],
+    );
+}

@@ -2,92 +2,152 @@
 
 use std::f64::consts::TAU;
 
-use dxf::entities::{Ellipse, EntityType, Spline};
+use dxf::entities::{EntityType, Solid, Spline, Trace};
 use dxf::{Point, Vector};
 use geo::{AffineTransform, Coord, coord};
 
 use crate::geometry::distance;
+use crate::{Error, Result};
 
 /// The most that an edge strays from its curve, in metres.
-const SAGITTA: f64 = 0.002;
+pub(super) const SAGITTA: f64 = 0.002;
 const EDGES_PER_CIRCLE: std::ops::RangeInclusive<f64> = 16.0..=4096.0;
 const MOST_EDGES_PER_SPAN: f64 = 64.0;
 const HIGHEST_DEGREE: usize = 11;
 
-/// The corners of an entity in its block's coordinates, the first repeated if it is closed.
-///
-/// `scale` is the most metres that one unit becomes. The error says what cannot be used.
-pub(super) fn corners(entity: &EntityType, scale: f64) -> Result<Vec<Coord>, String> {
-    let tolerance = SAGITTA / scale;
-    let (points, normal) = match entity {
-        EntityType::Line(line) => return Ok(vec![flat(&line.p1), flat(&line.p2)]),
-        EntityType::Ellipse(ellipse) => return ellipse_corners(ellipse, tolerance),
-        EntityType::Spline(spline) => {
-            return spline_corners(spline, tolerance)
-                .ok_or_else(|| "a SPLINE without usable control points".to_owned());
-        }
-        EntityType::LwPolyline(line) => {
-            let vertices = line
-                .vertices
-                .iter()
-                .map(|vertex| (coord! { x: vertex.x, y: vertex.y }, vertex.bulge));
+/// A corner of a polyline, and the edge that leaves it.
+#[derive(Clone, Copy)]
+pub(super) struct Vertex {
+    pub point: Coord,
+    /// The tangent of a quarter of the edge's arc.
+    pub bulge: f64,
+    /// At the edge's start and end.
+    pub widths: [f64; 2],
+}
+
+/// An `LWPOLYLINE` or a `POLYLINE`.
+pub(super) struct Polyline {
+    pub vertices: Vec<Vertex>,
+    pub is_closed: bool,
+    pub plane: AffineTransform,
+}
+
+/// The corners of an entity in its block's coordinates, the first repeated if it is closed; none
+/// if it is no line. No edge strays further than `tolerance` from its curve.
+pub(super) fn corners(entity: &EntityType, tolerance: f64) -> Result<Option<Vec<Coord>>> {
+    let in_world = AffineTransform::identity();
+    let (points, plane) = match entity {
+        EntityType::Line(line) => (vec![flat(&line.p1), flat(&line.p2)], in_world),
+        EntityType::Spline(spline) => (spline_corners(spline, tolerance)?, in_world),
+        EntityType::Ellipse(ellipse) => {
+            let major = coord! { x: ellipse.major_axis.x, y: ellipse.major_axis.y };
+            let ratio = ellipse.minor_axis_ratio * plane(&ellipse.normal)?.a();
+            let ends = [ellipse.start_parameter, ellipse.end_parameter];
             (
-                polyline(vertices.collect(), line.is_closed(), tolerance),
-                &line.extrusion_direction,
-            )
-        }
-        EntityType::Polyline(line) if line.is_3d_polygon_mesh() || line.is_polyface_mesh() => {
-            return Err("a mesh".to_owned());
-        }
-        EntityType::Polyline(line) => {
-            let on_curve = line
-                .vertices()
-                .filter(|vertex| !vertex.is_spline_frame_control_point());
-            let vertices = on_curve.map(|vertex| (flat(&vertex.location), vertex.bulge));
-            (
-                polyline(vertices.collect(), line.is_closed(), tolerance),
-                &line.normal,
+                elliptical(flat(&ellipse.center), major, ratio, ends, tolerance),
+                in_world,
             )
         }
         EntityType::Circle(circle) => (
             circular(flat(&circle.center), circle.radius, 0.0, TAU, tolerance),
-            &circle.normal,
+            plane(&circle.normal)?,
         ),
         EntityType::Arc(arc) => {
             let (start, end) = (arc.start_angle.to_radians(), arc.end_angle.to_radians());
+            let points = circular(
+                flat(&arc.center),
+                arc.radius,
+                start,
+                sweep(start, end),
+                tolerance,
+            );
+            (points, plane(&arc.normal)?)
+        }
+        // These list their corners in a zigzag.
+        EntityType::Solid(Solid {
+            first_corner: a,
+            second_corner: b,
+            third_corner: d,
+            fourth_corner: c,
+            extrusion_direction: normal,
+            ..
+        })
+        | EntityType::Trace(Trace {
+            first_corner: a,
+            second_corner: b,
+            third_corner: d,
+            fourth_corner: c,
+            extrusion_direction: normal,
+            ..
+        }) => ([a, b, c, d, a].map(flat).to_vec(), plane(normal)?),
+        _ => match as_polyline(entity)? {
+            Some(line) => (
+                polyline(&line.vertices, line.is_closed, tolerance),
+                line.plane,
+            ),
+            None => return Ok(None),
+        },
+    };
+    Ok(Some(
+        points.into_iter().map(|point| plane.apply(point)).collect(),
+    ))
+}
+
+pub(super) fn as_polyline(entity: &EntityType) -> Result<Option<Polyline>> {
+    let vertex = |point, bulge, widths: [f64; 2], default: [f64; 2]| Vertex {
+        point,
+        bulge,
+        widths: if widths == [0.0; 2] { default } else { widths }.map(f64::abs),
+    };
+    let (vertices, is_closed, normal) = match entity {
+        EntityType::LwPolyline(line) => {
+            let vertices = line.vertices.iter().map(|own| {
+                let widths = [own.starting_width, own.ending_width];
+                vertex(
+                    (own.x, own.y).into(),
+                    own.bulge,
+                    widths,
+                    [line.constant_width; 2],
+                )
+            });
             (
-                circular(
-                    flat(&arc.center),
-                    arc.radius,
-                    start,
-                    sweep(start, end),
-                    tolerance,
-                ),
-                &arc.normal,
+                vertices.collect(),
+                line.is_closed(),
+                &line.extrusion_direction,
             )
         }
-        EntityType::Solid(solid) => {
-            // A solid lists its corners in a zigzag.
-            let order = [
-                &solid.first_corner,
-                &solid.second_corner,
-                &solid.fourth_corner,
-                &solid.third_corner,
-                &solid.first_corner,
-            ];
-            (order.map(flat).to_vec(), &solid.extrusion_direction)
+        EntityType::Polyline(line) if !line.is_3d_polygon_mesh() && !line.is_polyface_mesh() => {
+            let default = [line.default_starting_width, line.default_ending_width];
+            let on_curve = line
+                .vertices()
+                .filter(|own| !own.is_spline_frame_control_point());
+            let vertices = on_curve.map(|own| {
+                vertex(
+                    flat(&own.location),
+                    own.bulge,
+                    [own.starting_width, own.ending_width],
+                    default,
+                )
+            });
+            (vertices.collect(), line.is_closed(), &line.normal)
         }
-        EntityType::Shape(other) => return Err(format!("an entity of the kind {}", other.name)),
-        _ => return Err("an entity that is no line".to_owned()),
+        _ => return Ok(None),
     };
-    let plane = plane(normal)?;
-    Ok(points.into_iter().map(|point| plane.apply(point)).collect())
+    Ok(Some(Polyline {
+        vertices,
+        is_closed,
+        plane: plane(normal)?,
+    }))
 }
 
 /// From an entity's own plane to its block's. Mirroring in CAD turns that plane face down.
-pub(super) fn plane(normal: &Vector) -> Result<AffineTransform, String> {
+pub(super) fn plane(normal: &Vector) -> Result<AffineTransform> {
     if normal.x.hypot(normal.y) > 1e-3 * normal.z.abs() {
-        return Err("an entity that does not lie flat".to_owned());
+        return Err(Error::unusable(
+            "an entity does not lie flat",
+            None,
+            "draw it in the plane of the floor",
+        ));
     }
     Ok(AffineTransform::new(
         if normal.z < 0.0 { -1.0 } else { 1.0 },
@@ -123,18 +183,14 @@ fn circular(centre: Coord, radius: f64, start: f64, sweep: f64, tolerance: f64) 
         .collect()
 }
 
-/// Each vertex has the bulge of the edge that leaves it: the tangent of a quarter of its arc.
-fn polyline(mut vertices: Vec<(Coord, f64)>, is_closed: bool, tolerance: f64) -> Vec<Coord> {
-    if is_closed {
-        vertices.extend(vertices.first().copied());
-    }
-    let mut points: Vec<Coord> = vertices
-        .first()
-        .map(|(point, _)| *point)
-        .into_iter()
-        .collect();
-    for pair in vertices.windows(2) {
-        let ((from, bulge), (to, _)) = (pair[0], pair[1]);
+pub(super) fn polyline(vertices: &[Vertex], is_closed: bool, tolerance: f64) -> Vec<Coord> {
+    let mut points = Vec::from_iter(vertices.first().map(|vertex| vertex.point));
+    let following = vertices
+        .iter()
+        .skip(1)
+        .chain(vertices.first().filter(|_| is_closed));
+    for (vertex, next) in vertices.iter().zip(following) {
+        let (from, bulge, to) = (vertex.point, vertex.bulge, next.point);
         if bulge.abs() > 1e-6 && points.len() <= crate::limits::CORNERS {
             let chord = to - from;
             let centre =
@@ -154,28 +210,37 @@ fn polyline(mut vertices: Vec<(Coord, f64)>, is_closed: bool, tolerance: f64) ->
     points
 }
 
-fn left_of(direction: Coord) -> Coord {
+pub(super) fn left_of(direction: Coord) -> Coord {
     coord! { x: -direction.y, y: direction.x }
 }
 
-fn ellipse_corners(ellipse: &Ellipse, tolerance: f64) -> Result<Vec<Coord>, String> {
-    let major = coord! { x: ellipse.major_axis.x, y: ellipse.major_axis.y };
-    let minor = left_of(major) * ellipse.minor_axis_ratio * plane(&ellipse.normal)?.a();
-    let (start, end) = (ellipse.start_parameter, ellipse.end_parameter);
-    let angles = angles(major.x.hypot(major.y), start, sweep(start, end), tolerance);
-    Ok(angles
-        .map(|angle| flat(&ellipse.center) + major * angle.cos() + minor * angle.sin())
-        .collect())
+/// From the first parameter anticlockwise to the second, or clockwise if the ratio is negative.
+pub(super) fn elliptical(
+    centre: Coord,
+    major: Coord,
+    ratio: f64,
+    [start, end]: [f64; 2],
+    tolerance: f64,
+) -> Vec<Coord> {
+    let minor = left_of(major) * ratio;
+    angles(major.x.hypot(major.y), start, sweep(start, end), tolerance)
+        .map(|angle| centre + major * angle.cos() + minor * angle.sin())
+        .collect()
 }
 
-fn spline_corners(spline: &Spline, tolerance: f64) -> Option<Vec<Coord>> {
-    let degree = usize::try_from(spline.degree_of_curve)
-        .ok()
-        .filter(|degree| (1..=HIGHEST_DEGREE).contains(degree))?;
+pub(super) fn spline_corners(spline: &Spline, tolerance: f64) -> Result<Vec<Coord>> {
+    let degree = usize::try_from(spline.degree_of_curve).unwrap_or(0);
     let (controls, knots) = (&spline.control_points, &spline.knot_values);
-    if controls.len() <= degree || knots.len() != controls.len() + degree + 1 || !knots.is_sorted()
+    if !(1..=HIGHEST_DEGREE).contains(&degree)
+        || controls.len() <= degree
+        || knots.len() != controls.len() + degree + 1
+        || !knots.is_sorted()
     {
-        return None;
+        return Err(Error::unusable(
+            "a SPLINE has no usable control points",
+            None,
+            "convert it to a polyline",
+        ));
     }
     let mut points = Vec::new();
     for span in (degree..controls.len()).filter(|span| knots[*span] < knots[span + 1]) {
@@ -198,7 +263,7 @@ fn spline_corners(spline: &Spline, tolerance: f64) -> Option<Vec<Coord>> {
             break;
         }
     }
-    Some(points)
+    Ok(points)
 }
 
 /// The point of a rational B-spline at a parameter within the knot span.

@@ -1,25 +1,46 @@
-//! Places every block, and gathers the paths and texts that have a role, in metres.
+//! Places every block, and gathers the figures and texts that show and have a role, in metres.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
+use dxf::Block;
 use dxf::entities::{Entity, EntityType, Insert};
 use dxf::enums::{HorizontalTextJustification, VerticalTextJustification};
-use dxf::{Block, Drawing};
-use geo::{AffineTransform, Coord, LineString};
+use geo::{AffineTransform, Coord, MultiPolygon};
 
-use super::curves::{corners, flat, plane};
-use super::layers::Layers;
+use super::clip;
+use super::curves::{flat, plane};
+use super::document::Document;
+use super::figure::{Figure, Pen};
+use super::layers::{Layer, Layers, Visibility};
+use super::names::Meaning;
 use super::notes::Notes;
+use super::records::Record;
 use crate::error::check_limit;
-use crate::geometry::checked_point;
+use crate::geometry::{self, checked_point};
 use crate::plan::Role;
 use crate::{Error, Result, limits};
 
-/// A line, open or closed, and the layer that it came from.
+/// The kinds of entity that only explain a drawing.
+const ANNOTATIONS: [&str; 10] = [
+    "TEXT",
+    "MTEXT",
+    "ATTRIB",
+    "DIMENSION",
+    "ARC_DIMENSION",
+    "LEADER",
+    "MLEADER",
+    "MULTILEADER",
+    "TOLERANCE",
+    "POINT",
+];
+
+/// A figure and the layer that it came from.
 pub(super) struct Stroke<'a> {
-    pub layer: &'a str,
+    pub layer: Layer<'a>,
     pub role: Role,
-    pub path: LineString,
+    pub figure: Figure,
+    /// In metres.
+    pub elevation: f64,
 }
 
 pub(super) struct Label<'a> {
@@ -32,69 +53,65 @@ pub(super) struct Label<'a> {
 pub(super) struct Contents<'a> {
     pub strokes: Vec<Stroke<'a>>,
     pub labels: Vec<Label<'a>>,
+    /// The layers that show shapes, but have no role and are not named in `layers`.
+    pub unused: BTreeSet<&'a str>,
 }
 
 pub(super) fn flatten<'a>(
-    drawing: &'a Drawing,
-    layers: &Layers,
+    document: &'a Document,
+    layers: &Layers<'a>,
     metres_per_unit: f64,
     notes: &mut Notes,
 ) -> Result<Contents<'a>> {
-    let blocks = drawing
-        .blocks()
-        .map(|block| (block.name.to_lowercase(), block))
-        .collect();
+    let blocks = document.drawing.blocks();
     let mut walker = Walker {
-        blocks,
+        document,
+        blocks: blocks
+            .map(|block| (block.name.to_lowercase(), block))
+            .collect(),
         layers,
+        shows_exits: layers.shows_exits(),
         notes,
         contents: Contents::default(),
         visits: 0,
         corners: 0,
     };
-    let transform = AffineTransform::scale(metres_per_unit, metres_per_unit, Coord::zero());
-    for entity in drawing
-        .entities()
-        .filter(|entity| !entity.common.is_in_paper_space)
-    {
-        walker.visit(
-            entity,
-            &Placement {
-                transform,
-                layer: "0",
-                depth: 0,
-            },
-        )?;
+    let model_space = Placement {
+        transform: AffineTransform::scale(metres_per_unit, metres_per_unit, Coord::zero()),
+        elevation: 0.0,
+        z_scale: metres_per_unit,
+        inserts: Vec::new(),
+    };
+    let entities = document.drawing.entities();
+    for entity in entities.filter(|entity| !entity.common.is_in_paper_space) {
+        walker.visit(entity, &model_space)?;
     }
     Ok(walker.contents)
 }
 
 /// Where the contents of a block go.
-struct Placement<'a> {
+struct Placement<'a, 'b> {
     transform: AffineTransform,
-    /// What is on layer 0 takes the layer of the `INSERT`.
-    layer: &'a str,
-    depth: usize,
+    /// Of the block's z = 0, in metres.
+    elevation: f64,
+    z_scale: f64,
+    /// The `INSERT`s that lead here, the outermost first.
+    inserts: Vec<&'b Reference<'a>>,
 }
 
-impl Placement<'_> {
-    fn place(&self, point: Coord) -> Result<Coord> {
-        let Coord { x, y } = self.transform.apply(point);
-        checked_point(x, y)
-    }
-
-    fn scale(&self) -> f64 {
-        let matrix = &self.transform;
-        matrix
-            .a()
-            .hypot(matrix.d())
-            .max(matrix.b().hypot(matrix.e()))
-    }
+/// What an `INSERT` imposes on all that it holds.
+struct Reference<'a> {
+    /// What is on layer 0 takes this layer.
+    layer: Layer<'a>,
+    /// The clip, if any. An error counts only once something with a role is subject to it.
+    window: Result<Option<MultiPolygon>, String>,
 }
 
 struct Walker<'a, 'b> {
+    document: &'a Document<'a>,
     blocks: HashMap<String, &'a Block>,
-    layers: &'b Layers<'b>,
+    layers: &'b Layers<'a>,
+    shows_exits: bool,
     notes: &'b mut Notes,
     contents: Contents<'a>,
     visits: usize,
@@ -102,156 +119,237 @@ struct Walker<'a, 'b> {
 }
 
 impl<'a> Walker<'a, '_> {
-    fn visit(&mut self, entity: &'a Entity, placement: &Placement<'a>) -> Result<()> {
+    fn visit(&mut self, entity: &'a Entity, placement: &Placement<'a, '_>) -> Result<()> {
         self.count_visits(1)?;
-        let layer = if entity.common.layer == "0" {
-            placement.layer
-        } else {
-            &entity.common.layer
+        let layer = match placement.inserts.last() {
+            Some(insert) if entity.common.layer == "0" => Some(insert.layer),
+            _ => self.layers.get(&entity.common.layer),
         };
-        let role = self.layers.role(layer);
-        let origin = placement.transform.apply(Coord::zero());
-        match &entity.specific {
-            EntityType::Insert(insert) => return self.insert(insert, layer, placement),
-            EntityType::Seqend(_) => {}
-            _ if role == Role::Ignore => {
-                if placement.depth > 0 && self.layers.role(placement.layer) != Role::Ignore {
-                    self.notes.skipped(
-                        placement.layer,
-                        Some(origin),
-                        format_args!(
-                            "what a block holds on the layer `{layer}`, which has no role,"
-                        ),
-                    );
-                }
+        let Some(layer) = layer.filter(|_| !matches!(entity.specific, EntityType::Seqend(_)))
+        else {
+            return Ok(());
+        };
+        let record = self.document.record(entity)?;
+        self.read(entity, record, layer, placement)
+            .map_err(|error| {
+                error
+                    .or_at(|| anchor(entity, record, placement))
+                    .on_layer(layer.name)
+            })
+    }
+
+    fn read(
+        &mut self,
+        entity: &'a Entity,
+        record: Record,
+        layer: Layer<'a>,
+        placement: &Placement<'a, '_>,
+    ) -> Result<()> {
+        if !entity.common.is_visible {
+            if layer.role() != Role::Ignore {
+                self.notes
+                    .skipped(layer.name, None, "what is marked as invisible");
             }
-            EntityType::MText(text) => {
-                let content = text.extended_text.concat() + &text.text;
-                self.label(
-                    layer,
-                    content,
-                    placement.place(flat(&text.insertion_point))?,
-                )?;
+            return Ok(());
+        }
+        match (&entity.specific, layer.visibility) {
+            (EntityType::Insert(insert), Visibility::Shown | Visibility::Off) => {
+                return self.insert(insert, record, layer, placement);
             }
-            EntityType::Text(text) => {
-                let from_left = text.horizontal_text_justification
-                    == HorizontalTextJustification::Left
-                    && text.vertical_text_justification == VerticalTextJustification::Baseline;
-                let anchor = flat(if from_left {
-                    &text.location
-                } else {
-                    &text.second_alignment_point
+            (_, Visibility::Shown) => {}
+            _ => return self.hidden(layer, record),
+        }
+        let is_annotation = ANNOTATIONS.iter().any(|kind| record.is(kind));
+        if layer.role() == Role::Ignore {
+            return self.without_role(layer, is_annotation, placement);
+        }
+        let mut windows = Vec::new();
+        for insert in &placement.inserts {
+            let window = insert.window.as_ref();
+            windows
+                .extend(window.map_err(|cause| Error::unusable(cause, None, "explode the block"))?);
+        }
+        let takes_text = matches!(layer.role(), Role::Parameters | Role::Distributions);
+        if let Some((text, anchor)) = text(&entity.specific).filter(|_| takes_text) {
+            // A block can repeat a long text, so its letters count towards the limit.
+            self.count_visits(text.len() + 10)?;
+            let Coord { x, y } = placement.transform.apply(anchor);
+            let place = checked_point(x, y)?;
+            if windows
+                .iter()
+                .all(|window| geo::Intersects::intersects(*window, &place))
+            {
+                self.contents.labels.push(Label {
+                    layer: layer.name,
+                    text,
+                    place,
                 });
-                let anchor = plane(&text.normal).map_or(anchor, |plane| plane.apply(anchor));
-                self.label(layer, text.value.clone(), placement.place(anchor)?)?;
             }
-            shape => self.shape(shape, layer, placement)?,
+        } else if is_annotation || layer.role() == Role::Parameters {
+            let place = anchor(entity, record, placement);
+            self.notes
+                .skipped(layer.name, place, format_args!("a {}", record.kind()));
+        } else {
+            let elevation = placement.elevation + placement.z_scale * elevation(entity, record)?;
+            let mut pen = Pen {
+                transform: placement.transform,
+                corners: &mut self.corners,
+            };
+            for (role, figure) in
+                pen.figures(&entity.specific, record, self.document, layer.role())?
+            {
+                let mut shown = vec![figure];
+                for window in &windows {
+                    let parts = shown
+                        .into_iter()
+                        .map(|figure| clip::clipped(figure, window));
+                    shown = parts
+                        .collect::<Result<Vec<_>>>()?
+                        .into_iter()
+                        .flatten()
+                        .collect();
+                }
+                let stroke = |figure| Stroke {
+                    layer,
+                    role,
+                    figure,
+                    elevation,
+                };
+                self.contents.strokes.extend(shown.into_iter().map(stroke));
+            }
         }
         Ok(())
     }
 
-    fn shape(&mut self, shape: &EntityType, layer: &'a str, placement: &Placement) -> Result<()> {
-        let points = match corners(shape, placement.scale()) {
-            Ok(points) => points,
-            Err(what) => {
-                let place = match shape {
-                    EntityType::Shape(other) => {
-                        Some(placement.transform.apply(flat(&other.location)))
-                    }
-                    _ => None,
-                };
-                self.notes.skipped(layer, place, what);
+    /// A layer may be hidden because it is outdated, or only to tidy the view. Leaving out an exit
+    /// errs on the safe side, but leaving out walls or people does not.
+    fn hidden(&mut self, layer: Layer, record: Record) -> Result<()> {
+        match layer.role() {
+            Role::Ignore if layer.is_chosen || !record.is("INSERT") => {}
+            Role::Ignore => self
+                .notes
+                .skipped(layer.name, None, "its blocks, as it is frozen"),
+            Role::Exits if self.shows_exits => {
+                self.notes.skipped(
+                    layer.name,
+                    None,
+                    "all of it, as it is frozen or switched off",
+                );
+            }
+            _ => {
+                return Err(Error::UnclearLayer(
+                    "it has a role, but is frozen or switched off".to_owned(),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn without_role(
+        &mut self,
+        layer: Layer<'a>,
+        is_annotation: bool,
+        placement: &Placement,
+    ) -> Result<()> {
+        let mut holders = placement.inserts.iter().map(|insert| insert.layer);
+        let cause = match (
+            layer.meaning,
+            holders.rfind(|holder| holder.role() != Role::Ignore),
+        ) {
+            (Meaning::Unclear(keyword), _) if !is_annotation || keyword == "parameters" => {
+                format!("its name leaves it unclear whether it is meant as `{keyword}`")
+            }
+            _ if is_annotation
+                || layer.is_chosen
+                || layer.name.eq_ignore_ascii_case("Defpoints") =>
+            {
+                return Ok(());
+            }
+            (_, Some(holder)) => format!(
+                "it has no role, but holds part of a block on the layer `{}`",
+                holder.name
+            ),
+            (_, None) => {
+                self.contents.unused.insert(layer.name);
                 return Ok(());
             }
         };
-        self.corners += points.len();
-        check_limit(self.corners, limits::CORNERS, "corners")?;
-        let path: LineString = points
-            .into_iter()
-            .map(|point| placement.place(point))
-            .collect::<Result<_>>()?;
-        let Some(&start) = path.0.first() else {
-            return Ok(());
-        };
-        if let EntityType::LwPolyline(line) = shape
-            && (line.constant_width > 0.0
-                || line
-                    .vertices
-                    .iter()
-                    .any(|vertex| vertex.starting_width > 0.0))
-        {
-            self.notes.add(
-                layer,
-                Some(start),
-                "only the centre line counts of the wide polyline",
-            );
-        }
-        match self.layers.role(layer) {
-            Role::Parameters => self.notes.skipped(layer, Some(start), "a line"),
-            role => self.contents.strokes.push(Stroke { layer, role, path }),
-        }
-        Ok(())
+        Err(Error::UnclearLayer(cause))
     }
 
-    fn label(&mut self, layer: &'a str, text: String, place: Coord) -> Result<()> {
-        // A block can repeat a long text, so its letters count towards the limit.
-        self.count_visits(text.len() + 10)?;
-        match self.layers.role(layer) {
-            Role::Parameters | Role::Distributions => {
-                self.contents.labels.push(Label { layer, text, place })
-            }
-            _ => self.notes.skipped(layer, Some(place), "a text"),
-        }
-        Ok(())
-    }
-
-    fn insert(&mut self, insert: &Insert, layer: &'a str, outer: &Placement) -> Result<()> {
-        if outer.depth >= limits::NESTING {
-            let error = Error::TooLarge {
-                what: "levels of blocks within blocks",
-                limit: limits::NESTING as u64,
-            };
-            return Err(super::on_layer(layer, error));
-        }
+    fn insert(
+        &mut self,
+        insert: &Insert,
+        record: Record,
+        layer: Layer<'a>,
+        outer: &Placement<'a, '_>,
+    ) -> Result<()> {
+        check_limit(
+            outer.inserts.len() + 1,
+            limits::NESTING,
+            "levels of blocks within blocks",
+        )?;
         let block = self.blocks.get(&insert.name.to_lowercase()).copied();
-        let block = block.filter(|block| !block.entities.is_empty());
-        let (Some(block), Ok(plane)) = (block, plane(&insert.extrusion_direction)) else {
-            if self.layers.role(layer) != Role::Ignore {
-                let place = outer.transform.apply(flat(&insert.location));
-                self.notes.skipped(
-                    layer,
-                    Some(place),
-                    format_args!(
-                        "the block `{}`, which is empty, external or tilted,",
-                        insert.name
-                    ),
-                );
+        let Some(block) = block.filter(|block| !block.is_xref() && !block.is_xref_overlay()) else {
+            // Whatever its own layer is, another drawing may hold layers that have a role.
+            if layer.is_chosen && layer.role() == Role::Ignore {
+                return Ok(());
             }
-            return Ok(());
+            return Err(Error::unusable(
+                format_args!(
+                    "the block `{}` is an external reference, or missing,",
+                    insert.name
+                ),
+                None,
+                "bind it into the drawing, or give its layer the role `ignore` in `layers`",
+            ));
         };
+        if block.entities.is_empty() {
+            return Ok(());
+        }
+        let plane = plane(&insert.extrusion_direction);
         let base = flat(&block.base_point);
-        let sized = AffineTransform::translate(-base.x, -base.y).compose(&AffineTransform::scale(
-            insert.x_scale_factor,
-            insert.y_scale_factor,
-            Coord::zero(),
-        ));
+        let scale =
+            AffineTransform::scale(insert.x_scale_factor, insert.y_scale_factor, Coord::zero());
+        let sized = AffineTransform::translate(-base.x, -base.y).compose(&scale);
         let placed = AffineTransform::rotate(insert.rotation, Coord::zero())
             .compose(&AffineTransform::translate(
                 insert.location.x,
                 insert.location.y,
             ))
-            .compose(&plane)
+            .compose(plane.as_ref().unwrap_or(&AffineTransform::identity()))
             .compose(&outer.transform);
+        let upward = outer.z_scale * insert.extrusion_direction.z.signum();
+        let z_scale = upward * insert.z_scale_factor;
+        let boundary = plane.and_then(|_| clip::boundary(record, self.document));
         for row in 0..insert.row_count.max(1) {
             for column in 0..insert.column_count.max(1) {
                 let cell = AffineTransform::translate(
                     f64::from(column) * insert.column_spacing,
                     f64::from(row) * insert.row_spacing,
                 );
+                let transform = sized.compose(&cell).compose(&placed);
+                let window = match &boundary {
+                    Ok(Some(corners)) => {
+                        let mut pen = Pen {
+                            transform,
+                            corners: &mut self.corners,
+                        };
+                        Ok(Some(geometry::enclosed(&pen.line(corners.clone())?)?))
+                    }
+                    Ok(None) => Ok(None),
+                    Err(_) => Err(format!(
+                        "the block `{}` is tilted, or has an inverted or turned clip, and holds a shape",
+                        insert.name
+                    )),
+                };
+                let reference = Reference { layer, window };
                 let placement = Placement {
-                    transform: sized.compose(&cell).compose(&placed),
-                    layer,
-                    depth: outer.depth + 1,
+                    transform,
+                    elevation: outer.elevation + upward * insert.location.z
+                        - z_scale * block.base_point.z,
+                    z_scale,
+                    inserts: [&outer.inserts[..], &[&reference]].concat(),
                 };
                 block
                     .entities
@@ -270,4 +368,63 @@ impl<'a> Walker<'a, '_> {
             "entities once the blocks are placed",
         )
     }
+}
+
+/// A text and its insertion point.
+fn text(entity: &EntityType) -> Option<(String, Coord)> {
+    match entity {
+        EntityType::MText(text) => Some((
+            text.extended_text.concat() + &text.text,
+            flat(&text.insertion_point),
+        )),
+        EntityType::Text(text) => {
+            let from_left = text.horizontal_text_justification == HorizontalTextJustification::Left
+                && text.vertical_text_justification == VerticalTextJustification::Baseline;
+            let anchor = flat(if from_left {
+                &text.location
+            } else {
+                &text.second_alignment_point
+            });
+            let anchor = plane(&text.normal).map_or(anchor, |plane| plane.apply(anchor));
+            Some((text.value.clone(), anchor))
+        }
+        _ => None,
+    }
+}
+
+/// A point by which the user can find the entity, if it has one.
+fn anchor(entity: &Entity, record: Record, placement: &Placement) -> Option<Coord> {
+    // The first point of a hatch or an old-style polyline only holds its elevation.
+    let nth = |code| {
+        let mut fields = record.fields().filter(|field| field.code == code);
+        fields.nth(record.is("HATCH").into())?.number().ok()
+    };
+    let point = match &entity.specific {
+        EntityType::Polyline(line) => flat(&line.vertices().next()?.location),
+        _ => (nth(10).or_else(|| nth(11))?, nth(20).or_else(|| nth(21))?).into(),
+    };
+    Some(placement.transform.apply(point))
+}
+
+/// The z of the entity's first point in its block.
+fn elevation(entity: &Entity, record: Record) -> Result<f64> {
+    if let EntityType::Polyline(line) = &entity.specific
+        && let Some(vertex) = line.vertices().next()
+        && (line.is_3d_polyline() || line.location.z == 0.0)
+    {
+        return Ok(vertex.location.z * line.normal.z.signum());
+    }
+    let z = record
+        .field(38)
+        .or_else(|| record.field(30))
+        .or_else(|| record.field(31));
+    let z = z.map_or(Ok(0.0), |z| z.number())?;
+    let has_own_plane = !["LINE", "ELLIPSE", "SPLINE", "MLINE"]
+        .iter()
+        .any(|kind| record.is(kind));
+    Ok(if has_own_plane && record.number(230)? < 0.0 {
+        -z
+    } else {
+        z
+    })
 }

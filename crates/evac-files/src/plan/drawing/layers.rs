@@ -1,37 +1,78 @@
-//! Which role each layer of a drawing has.
+//! Which role each layer of a drawing has, and whether it is shown.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap};
 
-use dxf::Drawing;
-
+use super::document::Document;
+use super::names::{Meaning, meaning};
 use crate::plan::Role;
 use crate::{Error, Result};
 
-const KEYWORDS: [(&str, Role); 5] = [
-    ("parameters", Role::Parameters),
-    ("obstacles", Role::Obstacles),
-    ("exits", Role::Exits),
-    ("distributions", Role::Distributions),
-    ("walkable", Role::WalkableArea),
-];
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Visibility {
+    Shown,
+    /// What a block on the layer holds on other layers still shows.
+    Off,
+    Frozen,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Layer<'a> {
+    pub name: &'a str,
+    pub meaning: Meaning,
+    /// A layer that `layers` gives a role counts as shown.
+    pub visibility: Visibility,
+    /// Whether `layers` names it.
+    pub is_chosen: bool,
+}
+
+impl Layer<'_> {
+    pub(super) fn role(&self) -> Role {
+        match self.meaning {
+            Meaning::Role(role) => role,
+            Meaning::NotWalkable => Role::Obstacles,
+            Meaning::Unclear(_) => Role::Ignore,
+        }
+    }
+}
 
 /// The layers that hold anything.
-pub(super) struct Layers<'a>(BTreeMap<&'a str, Role>);
+pub(super) struct Layers<'a>(BTreeMap<&'a str, Layer<'a>>);
 
 impl<'a> Layers<'a> {
-    pub(super) fn new(drawing: &'a Drawing, chosen: &BTreeMap<String, Role>) -> Result<Self> {
-        let entities = drawing
-            .entities()
-            .chain(drawing.blocks().flat_map(|block| &block.entities));
-        let names: BTreeSet<&str> = entities
-            .map(|entity| entity.common.layer.as_str())
-            .collect();
-        let role = |layer: &str| {
-            let chosen = chosen.iter().find(|(name, _)| same_name(name, layer));
-            chosen.map_or_else(|| role_in_name(layer), |(_, role)| *role)
+    pub(super) fn new(document: &'a Document, chosen: &BTreeMap<String, Role>) -> Result<Self> {
+        let drawing = &document.drawing;
+        let mut table = HashMap::new();
+        for (layer, record) in drawing.layers().zip(&document.layers) {
+            let visibility = if record.number(70)? as i32 & 1 != 0 {
+                Visibility::Frozen
+            } else if record.number(62)? < 0.0 {
+                Visibility::Off
+            } else {
+                Visibility::Shown
+            };
+            table.insert(layer.name.to_lowercase(), visibility);
+        }
+        let layer = |name: &'a str| {
+            let chosen = chosen.iter().find(|(chosen, _)| same_name(chosen, name));
+            let role = chosen.map(|(_, role)| *role);
+            let visibility = table.get(&name.to_lowercase()).copied();
+            let visibility = visibility.filter(|_| matches!(role, None | Some(Role::Ignore)));
+            Layer {
+                name,
+                meaning: role.map_or_else(|| meaning(name), Meaning::Role),
+                visibility: visibility.unwrap_or(Visibility::Shown),
+                is_chosen: role.is_some(),
+            }
         };
-        let layers = Self(names.iter().map(|name| (*name, role(name))).collect());
-        let is_absent = |name: &str| !names.iter().any(|layer| same_name(name, layer));
+        let mut layers = Self(BTreeMap::new());
+        for entity in drawing
+            .entities()
+            .chain(drawing.blocks().flat_map(|block| &block.entities))
+        {
+            let name = entity.common.layer.as_str();
+            layers.0.entry(name).or_insert_with(|| layer(name));
+        }
+        let is_absent = |name: &str| !layers.0.keys().any(|layer| same_name(name, layer));
         match chosen
             .iter()
             .find(|(name, role)| **role != Role::Ignore && is_absent(name))
@@ -44,50 +85,20 @@ impl<'a> Layers<'a> {
         }
     }
 
-    pub(super) fn role(&self, layer: &str) -> Role {
-        self.0.get(layer).copied().unwrap_or(Role::Ignore)
+    pub(super) fn get(&self, name: &str) -> Option<Layer<'a>> {
+        self.0.get(name).copied()
     }
 
     pub(super) fn names(&self) -> Vec<String> {
         self.0.keys().map(|name| (*name).to_owned()).collect()
     }
 
-    /// The layers whose names come close to giving them a role, such as `Obstacle`.
-    pub(super) fn near_misses(
-        &self,
-        chosen: &BTreeMap<String, Role>,
-    ) -> Vec<(&'a str, &'static str)> {
-        let undecided = self.0.iter().filter(|(layer, role)| {
-            **role == Role::Ignore && !chosen.keys().any(|name| same_name(name, layer))
-        });
-        let near_miss = |(layer, _): (&&'a str, _)| {
-            let lower = layer.to_lowercase();
-            let (keyword, _) = KEYWORDS
-                .iter()
-                .find(|(keyword, _)| lower.contains(keyword.trim_end_matches('s')))?;
-            Some((
-                *layer,
-                if *keyword == "walkable" {
-                    "walkablearea"
-                } else {
-                    *keyword
-                },
-            ))
-        };
-        undecided.filter_map(near_miss).collect()
+    pub(super) fn shows_exits(&self) -> bool {
+        let mut layers = self.0.values();
+        layers.any(|layer| layer.role() == Role::Exits && layer.visibility == Visibility::Shown)
     }
 }
 
 fn same_name(one: &str, other: &str) -> bool {
     one.trim().to_lowercase() == other.to_lowercase()
-}
-
-fn role_in_name(layer: &str) -> Role {
-    let lower = layer.to_lowercase();
-    let found = KEYWORDS.iter().find(|(keyword, role)| match role {
-        // `walkable_area` is a floor, but `non-walkable` is not.
-        Role::WalkableArea => lower.replace([' ', '_', '-'], "").contains("walkablearea"),
-        _ => lower.contains(keyword),
-    });
-    found.map_or(Role::Ignore, |(_, role)| *role)
 }

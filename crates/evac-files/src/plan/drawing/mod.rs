@@ -1,60 +1,59 @@
 //! Plans from DXF drawings whose layers are named as for JuPedSim.
 
+mod bands;
+mod clip;
 mod curves;
+mod document;
+mod figure;
 mod flatten;
+mod hatch;
 mod layers;
+mod names;
 mod notes;
 mod outlines;
 mod parameters;
-mod sift;
+mod records;
 
-use geo::{LineString, MultiPolygon};
+use geo::{Euclidean, Length, LineString, MultiPolygon};
 
+use super::position::{Footprint, check_elevations};
 use super::scale::Scale;
 use super::{DrawnExit, DrawnGroup, Note, Plan, PlanOptions, Role};
-use crate::wkt::Shapes;
+use crate::wkt::{SHORTEST_WALL, Shapes};
 use crate::{Error, Result};
-use flatten::{Contents, flatten};
+use document::Document;
+use flatten::{Contents, Stroke, flatten};
 use layers::Layers;
+use names::Meaning;
 use notes::Notes;
 use outlines::Outlines;
 
 /// Reads a plan from the contents of an ASCII DXF file. Exits are named `exit-1`, `exit-2` and
 /// so on, and groups `group-1`, `group-2` and so on.
 pub fn from_dxf(bytes: &[u8], options: &PlanOptions) -> Result<Plan> {
-    let (drawing, scale) = load(bytes, options)?;
-    let layers = Layers::new(&drawing, &options.layers)?;
+    let (document, scale) = load(bytes, options)?;
+    let layers = Layers::new(&document, &options.layers)?;
     let mut notes = Notes::default();
-    for (layer, keyword) in layers.near_misses(&options.layers) {
-        notes.add(
-            layer,
-            None,
-            format_args!(
-                "not used; to use it, put `{keyword}` in its name or give it a role in `layers`"
-            ),
-        );
-    }
-    let Contents { strokes, labels } = flatten(&drawing, &layers, scale.metres, &mut notes)?;
-    let paths = |role| {
-        strokes
-            .iter()
-            .filter(move |stroke| stroke.role == role)
-            .map(|stroke| &stroke.path)
-    };
-    let doubt = scale.check(paths(Role::WalkableArea))?;
-    scale.check_exits(paths(Role::WalkableArea), paths(Role::Exits))?;
+    let Contents {
+        strokes,
+        labels,
+        unused,
+    } = flatten(&document, &layers, scale.metres, &mut notes)?;
+    check_scale(scale, &strokes)?;
 
-    let mut closed = |role| Outlines::of(role, &strokes, &mut notes)?.closed_only(&mut notes);
+    let mut closed = |role| Outlines::closed(role, &strokes, &mut notes);
     let (floor, exits, starts) = (
         closed(Role::WalkableArea)?,
-        closed(Role::Exits)?,
-        closed(Role::Distributions)?,
+        closed(Role::Exits)?.into_areas(),
+        closed(Role::Distributions)?.into_areas(),
     );
-    if floor.areas.is_empty() {
+    let walkable = floor.floor(&mut notes)?;
+    if walkable.0.is_empty() {
         return Err(Error::NoFloor {
             layers: layers.names(),
         });
     }
+    check_positions(&walkable, &strokes)?;
     let obstacles = Outlines::of(Role::Obstacles, &strokes, &mut notes)?;
     obstacles.note_gaps(&mut notes);
     let group = |(number, area)| DrawnGroup {
@@ -64,31 +63,35 @@ pub fn from_dxf(bytes: &[u8], options: &PlanOptions) -> Result<Plan> {
         radius: None,
         desired_speed: None,
     };
-    let mut groups: Vec<DrawnGroup> = (1..).zip(starts.areas).map(group).collect();
+    let mut groups: Vec<DrawnGroup> = (1..).zip(starts).map(group).collect();
     for label in &labels {
         parameters::apply(label, &mut groups, &mut notes)
-            .map_err(|error| on_layer(label.layer, error))?;
+            .map_err(|error| error.on_layer(label.layer))?;
     }
 
-    let walkable = floor.floor(&mut notes)?;
+    if !unused.is_empty() {
+        let names = Vec::from_iter(unused).join("`, `");
+        notes.skipped(&names, None, "for want of a role; `layers` can give one");
+    }
+
+    let areas = obstacles.solids(&walkable, &exits);
     let mut plan = Plan {
         walkable,
         exits: (1..)
-            .zip(exits.areas)
+            .zip(exits)
             .map(|(number, area)| DrawnExit {
                 name: format!("exit-{number}"),
                 area,
             })
             .collect(),
         groups,
-        notes: doubt
+        notes: notes
+            .into_list()
             .into_iter()
-            .chain(notes.into_list())
             .chain(floor.seams.iter().map(Note::thin_wall))
             .collect(),
         thin_walls: floor.seams,
     };
-    let areas: MultiPolygon = obstacles.areas.into_iter().flatten().collect();
     plan.add_obstacles(Shapes {
         areas,
         lines: [obstacles.seams, obstacles.open].concat(),
@@ -98,28 +101,57 @@ pub fn from_dxf(bytes: &[u8], options: &PlanOptions) -> Result<Plan> {
 
 /// Every line on a layer that has a role, as it was drawn.
 pub(super) fn sketch(bytes: &[u8], options: &PlanOptions) -> Result<Vec<LineString>> {
-    let (drawing, scale) = load(bytes, options)?;
-    let layers = Layers::new(&drawing, &options.layers)?;
-    let contents = flatten(&drawing, &layers, scale.metres, &mut Notes::default())?;
-    Ok(contents
+    let (document, scale) = load(bytes, options)?;
+    let layers = Layers::new(&document, &options.layers)?;
+    let contents = flatten(&document, &layers, scale.metres, &mut Notes::default())?;
+    let lines = contents
         .strokes
-        .into_iter()
-        .map(|stroke| stroke.path)
-        .collect())
+        .iter()
+        .flat_map(|stroke| stroke.figure.lines());
+    Ok(lines.cloned().collect())
 }
 
-fn load(bytes: &[u8], options: &PlanOptions) -> Result<(dxf::Drawing, Scale)> {
-    let sift::Sifted { drawing, unit_code } = sift::load(bytes)?;
+fn load<'a>(bytes: &'a [u8], options: &PlanOptions) -> Result<(Document<'a>, Scale)> {
+    let document = Document::load(bytes)?;
     let scale = options.units.map_or_else(
-        || Scale::declared(unit_code),
+        || Scale::declared(document.unit_code),
         |unit| Ok(Scale::chosen(unit)),
     )?;
-    Ok((drawing, scale))
+    Ok((document, scale))
 }
 
-fn on_layer(layer: &str, error: Error) -> Error {
-    Error::OnLayer {
-        layer: layer.to_owned(),
-        error: Box::new(error),
+fn check_scale(scale: Scale, strokes: &[Stroke]) -> Result<()> {
+    let lines = |role| {
+        let strokes = strokes.iter().filter(move |stroke| stroke.role == role);
+        strokes.flat_map(|stroke| stroke.figure.lines())
+    };
+    scale.check(lines(Role::WalkableArea))?;
+    scale.check_exits(lines(Role::WalkableArea), lines(Role::Exits))
+}
+
+fn check_positions(floor: &MultiPolygon, strokes: &[Stroke]) -> Result<()> {
+    let shapes = strokes
+        .iter()
+        .map(|stroke| (stroke, stroke.figure.lines()[0]));
+    let shapes = shapes.filter(|(_, outline)| Euclidean.length(*outline) >= SHORTEST_WALL);
+    let levels = |of_floor| {
+        let shapes = shapes
+            .clone()
+            .filter(|(stroke, _)| (stroke.role == Role::WalkableArea) == of_floor);
+        Vec::from_iter(shapes.map(|(stroke, outline)| (outline[0], stroke.elevation)))
+    };
+    check_elevations(&levels(true), &levels(false))?;
+    let footprint = Footprint::of(floor);
+    for (stroke, outline) in shapes {
+        if matches!(
+            stroke.role,
+            Role::Obstacles | Role::Exits | Role::Distributions
+        ) && stroke.layer.meaning != Meaning::NotWalkable
+        {
+            footprint
+                .check(outline)
+                .map_err(|error| error.on_layer(stroke.layer.name))?;
+        }
     }
+    Ok(())
 }

@@ -25,7 +25,7 @@ impl Notes {
             Some(place) => Note::at(place, message),
             None => Note { message, place },
         };
-        if self.listed.last() != Some(&note) {
+        if !self.listed.contains(&note) {
             self.listed.push(note);
         }
     }

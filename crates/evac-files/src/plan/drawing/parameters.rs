@@ -16,6 +16,13 @@ pub(super) fn apply(label: &Label, groups: &mut [DrawnGroup], notes: &mut Notes)
         around.min_by(|a, b| a.area.unsigned_area().total_cmp(&b.area.unsigned_area()))
     else {
         let text = text.replace('\n', " ");
+        if text.contains('=') {
+            return Err(Error::BadParameter {
+                text: text.chars().take(60).collect(),
+                place: label.place,
+                cause: "it starts in no distribution; move its insertion point into one",
+            });
+        }
         notes.skipped(
             label.layer,
             Some(label.place),
@@ -56,6 +63,9 @@ pub(super) fn apply(label: &Label, groups: &mut [DrawnGroup], notes: &mut Notes)
                 measure("m/s", 10.0),
                 "a speed is in m/s, above 0 and at most 10",
             ),
+            _ if setting.contains('=') => {
+                Err("a drawing can set only number, radius and desired_speed; put any other key in the scenario")
+            }
             _ => {
                 notes.skipped(
                     label.layer,
