@@ -5,7 +5,7 @@ use anyhow::anyhow;
 use evac_draw::Chart;
 use evac_files::measure::{self, Measures};
 use evac_files::output::Output;
-use evac_files::trajectory::{self, ReadOptions};
+use evac_files::trajectory::{self, Columns, ReadOptions};
 use evac_files::{Unit, wkt};
 
 use super::Outcome;
@@ -30,9 +30,15 @@ pub struct Args {
     /// The file's unit, if it states none: m, cm, mm, ft or in
     #[arg(long, value_name = "UNIT")]
     units: Option<Unit>,
-    /// The file's frames a second, if it states none
+    /// By how much the frame number rises in a second, if the file does not say
     #[arg(long, value_name = "N")]
     fps: Option<f64>,
+    /// The columns in order, if no header names them, such as frame,id,x,y; - passes one over
+    #[arg(long, value_name = "NAMES", allow_hyphen_values = true)]
+    columns: Option<Columns>,
+    /// Accept speeds that nobody walks
+    #[arg(long)]
+    any_speed: bool,
     /// Measure the areas in these frames only, both ends included; either may be left out
     #[arg(long, value_name = "FIRST..LAST", value_parser = parse_frames, requires = "area")]
     frames: Option<RangeInclusive<i64>>,
@@ -57,11 +63,22 @@ impl Args {
             &ReadOptions {
                 units: self.units,
                 fps: self.fps,
+                columns: self.columns,
+                any_speed: self.any_speed,
             },
         )?;
         let measures = measure::all(&recording, &lines, &areas, self.frames)?;
         if let Some(plot) = plot {
             plot.finish_with(fundamental_diagram(&measures).to_svg())?;
+        }
+        let jumps: usize = recording
+            .stretches()
+            .map(|stretches| stretches.len() - 1)
+            .sum();
+        if jumps > 0 {
+            console::note(format_args!(
+                "note: {jumps} jumps from side to side, as on a periodic floor, count as no walking"
+            ));
         }
         let unused_lines = measures.lines.iter().map(|line| line.count == 0);
         if unused_lines

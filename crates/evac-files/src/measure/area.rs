@@ -52,8 +52,8 @@ struct Occupancy {
 
 /// Measures the people whose centres are inside the area, over `frames` or the whole recording.
 ///
-/// Speed is the displacement over ±5 frames, or as many as the person's track has. It is an
-/// error if the area is empty, or if no frame of the range was recorded.
+/// Speed is the displacement over ±5 frames, or as many as the person's track has up to an end
+/// or a periodic edge. It is an error if the area is empty, or if no frame of the range was recorded.
 pub fn area(
     trajectories: &Trajectories,
     area: &MultiPolygon,
@@ -68,13 +68,13 @@ pub fn area(
     let (frames, frame_count) = recorded_part(trajectories, frames)?;
 
     let mut occupancies: BTreeMap<i64, Occupancy> = BTreeMap::new();
-    for track in trajectories.tracks() {
-        for (index, point) in track.points.iter().enumerate() {
+    for points in trajectories.stretches().flatten() {
+        for (index, point) in points.iter().enumerate() {
             let centre = Coord::from(point.position);
             if frames.contains(&point.frame) && bounds.contains(&centre) && area.contains(&centre) {
                 let occupancy = occupancies.entry(point.frame).or_default();
                 occupancy.people += 1;
-                if let Some(per_frame) = pace(&track.points, index) {
+                if let Some(per_frame) = pace(points, index) {
                     occupancy.with_speed += 1;
                     occupancy.speed_sum += per_frame * trajectories.fps();
                 }

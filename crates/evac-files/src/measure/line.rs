@@ -1,7 +1,7 @@
 use geo::LineString;
 use serde::{Deserialize, Serialize};
 
-use crate::trajectory::{Track, Trajectories};
+use crate::trajectory::{TrackPoint, Trajectories};
 
 /// Who crossed a counting line, and when. Each person counts once, at the first crossing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,18 +14,21 @@ pub struct LineMeasure {
     pub times: Vec<f64>,
 }
 
-/// Counts the people who cross the line.
+/// Counts the people who cross the line. The jump at a periodic edge crosses none.
 pub fn line(trajectories: &Trajectories, line: &LineString) -> LineMeasure {
-    let first_crossing = |track: &Track| {
-        track.points.windows(2).find_map(|pair| {
-            let fraction = crossing(pair[0].position, pair[1].position, line)?;
-            let frame = pair[0].frame as f64 + fraction * (pair[1].frame - pair[0].frame) as f64;
-            Some(frame / trajectories.fps())
-        })
+    let first_crossing = |stretches: Vec<&[TrackPoint]>| {
+        stretches
+            .iter()
+            .flat_map(|points| points.windows(2))
+            .find_map(|pair| {
+                let fraction = crossing(pair[0].position, pair[1].position, line)?;
+                let frame =
+                    pair[0].frame as f64 + fraction * (pair[1].frame - pair[0].frame) as f64;
+                Some(frame / trajectories.fps())
+            })
     };
     let mut times: Vec<f64> = trajectories
-        .tracks()
-        .iter()
+        .stretches()
         .filter_map(first_crossing)
         .collect();
     times.sort_by(f64::total_cmp);

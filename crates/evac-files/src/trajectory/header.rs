@@ -1,22 +1,14 @@
 //! What the lines above the first row of a trajectory table say.
 
+use super::columns::{Columns, names};
 use super::tracks::no_rows;
 use crate::{Error, Result, Unit};
 
-/// The position of each column, counted from 0.
-#[derive(Clone, Copy)]
-pub(super) struct Columns {
-    pub id: usize,
-    pub frame: usize,
-    pub x: usize,
-    pub y: usize,
-    pub time: Option<usize>,
-    /// Whether these are the columns that we write, which are in metres by definition.
-    pub are_ours: bool,
-}
-
+#[derive(Default)]
 pub(super) struct Header {
-    pub columns: Columns,
+    pub columns: Option<Columns>,
+    /// A line that seems to name the columns, but not the ones needed.
+    pub unknown_columns: Option<u64>,
     pub unit: Option<Unit>,
     pub fps: Option<f64>,
     /// How many lines come before the first row.
@@ -26,55 +18,58 @@ pub(super) struct Header {
 impl Header {
     /// The header, and the text from the first row on.
     pub(super) fn split_off(text: &str) -> Result<(Self, &str)> {
-        let columns = Columns {
-            id: 0,
-            frame: 1,
-            x: 2,
-            y: 3,
-            time: None,
-            are_ours: false,
-        };
-        let mut header = Self {
-            columns,
-            unit: None,
-            fps: None,
-            lines: 0,
-        };
+        let mut header = Self::default();
         let (mut offset, mut below_names) = (0, false);
-        // A line of several names that are not the ones needed.
-        let mut strange_names = None;
+        let mut candidates: Vec<Candidate> = Vec::new();
         for line in text
             .split_inclusive('\n')
             .flat_map(|line| line.split_inclusive('\r'))
         {
-            let content = line.trim_matches(is_padding).to_lowercase();
-            let is_comment = content.starts_with('#');
+            // A leading separator stands for a column without a name, such as a table's index.
+            let content = line
+                .trim_end_matches(is_padding)
+                .trim_start()
+                .to_lowercase();
+            let is_comment = content.trim_start_matches(is_padding).starts_with('#');
             if !content.is_empty() && !is_comment && (below_names || looks_like_row(&content)) {
-                return match strange_names {
-                    Some(line) => Err(Error::BadRow {
-                        line,
-                        cause: "the columns must include id, frame, x and y".into(),
-                    }),
-                    None => Ok((header, &text[offset..])),
-                };
+                let width = fields(&content).count();
+                let unknown = candidates
+                    .iter()
+                    .rfind(|candidate| candidate.names_columns(width));
+                header.unknown_columns = unknown.map(|candidate| candidate.line);
+                return Ok((header, &text[offset..]));
             }
             let is_crlf_half = line == "\n" && text[..offset].ends_with('\r');
             header.lines += u64::from(!is_crlf_half);
             offset += line.len();
-            let names = column_names(&content);
-            if let Some(columns) = columns_in(&names) {
-                (header.columns, below_names, strange_names) = (columns, !is_comment, None);
-            } else if !is_comment && ["x", "y"].iter().all(|axis| names.contains(axis)) {
-                strange_names = Some(header.lines);
+            let line = header.lines;
+            let on_line = |cause| Error::BadRow { line, cause };
+            let names = names(&content);
+            let columns = Columns::named(&names).map_err(on_line)?;
+            if columns.is_some() {
+                (header.columns, below_names) = (columns, !is_comment);
+                candidates.clear();
+            } else if names.len() >= 3
+                && (header.columns.is_none() || !is_comment)
+                && !content.contains(": ")
+            {
+                let known_names = names.iter().filter(|name| name.is_known()).count();
+                candidates.push(Candidate {
+                    line,
+                    is_comment,
+                    names: names.len(),
+                    known_names,
+                });
             }
             header.fps = header.fps.or_else(|| fps_in(&content));
-            if let Some(unit) = unit_in(&content) {
+            if let Some(unit) = columns
+                .and_then(|columns| columns.unit)
+                .or_else(|| unit_in(&content))
+            {
                 if let Some(earlier) = header.unit.filter(|earlier| *earlier != unit) {
-                    let cause = format!("the unit is {unit} here, but {earlier} above");
-                    return Err(Error::BadRow {
-                        line: header.lines,
-                        cause,
-                    });
+                    return Err(on_line(format!(
+                        "the unit is {unit} here, but {earlier} above"
+                    )));
                 }
                 header.unit = Some(unit);
             }
@@ -83,60 +78,39 @@ impl Header {
     }
 }
 
+/// A line that is not the header we know, but may be one.
+struct Candidate {
+    line: u64,
+    is_comment: bool,
+    names: usize,
+    known_names: usize,
+}
+
+impl Candidate {
+    fn names_columns(&self, width: usize) -> bool {
+        match (self.is_comment, self.names == width) {
+            (true, fits) => fits && self.known_names > 0,
+            (false, fits) => fits || self.known_names >= 2,
+        }
+    }
+}
+
+fn fields(line: &str) -> impl Iterator<Item = &str> + Clone {
+    line.split(is_padding).filter(|field| !field.is_empty())
+}
+
 fn is_padding(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, ',' | ';' | '"' | '\u{feff}')
 }
 
 /// A title may hold a number or two, but a row is mostly numbers.
 fn looks_like_row(line: &str) -> bool {
-    let fields = line.split(is_padding).filter(|field| !field.is_empty());
+    let fields = fields(line);
     let numbers = fields
         .clone()
         .filter(|field| field.parse::<f64>().is_ok())
         .count();
     numbers >= 2 && 2 * numbers > fields.count()
-}
-
-/// The line's fields without their units, so that `x/m` and `X (m)` are both `x`.
-fn column_names(line: &str) -> Vec<&str> {
-    let line = line.trim_start_matches(['#', ' ', '\t']);
-    let fields: Vec<&str> = match [';', ',', '\t']
-        .into_iter()
-        .find(|separator| line.contains(*separator))
-    {
-        Some(separator) => line.split(separator).collect(),
-        None => line
-            .split_whitespace()
-            .filter(|word| !word.starts_with(['(', '[', '/']))
-            .collect(),
-    };
-    fields
-        .into_iter()
-        .filter_map(|field| field.split(['/', '(', '[']).next())
-        .map(|name| name.trim_matches(is_padding))
-        .collect()
-}
-
-fn columns_in(names: &[&str]) -> Option<Columns> {
-    let find = |spellings: &[&str]| {
-        names
-            .iter()
-            .position(|name| spellings.contains(&name.replace([' ', '_', '-'], "").as_str()))
-    };
-    let time = find(&["time", "t"]);
-    let columns = Columns {
-        id: find(&["id", "persid", "pedid", "personid", "agentid"])?,
-        frame: find(&["frame", "fr"])?,
-        x: find(&["x", "posx"])?,
-        y: find(&["y", "posy"])?,
-        time,
-        are_ours: time.and(find(&["vx"])).and(find(&["vy"])).is_some(),
-    };
-    // In a sentence such as "the columns are id frame x y", the words' positions mean nothing.
-    let is_prose = names
-        .first()
-        .is_some_and(|first| first.ends_with(':') || ["the", "columns", "format"].contains(first));
-    (!is_prose).then_some(columns)
 }
 
 /// Reads `framerate: 25`, `fps = 29,97` and `25 fps`.

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
-use super::reader::NO_FPS;
-use super::tracks::Rows;
-use super::{ReadOptions, Trajectories};
+use super::options::{NO_FPS, ReadOptions};
+use super::plausibility::check_speeds;
+use super::tracks::{Rows, Trajectories};
 use crate::{Error, Result, Unit};
 
 pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Trajectories> {
@@ -29,9 +29,8 @@ pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Trajectories> {
         return Err(Error::bad_value("the format version", version, "1, 2 or 3"));
     }
     options.agreed_unit(Some(Unit::M))?;
-    let fps = options
-        .agreed_fps(metadata(&connection, "fps")?)?
-        .ok_or(NO_FPS)?;
+    let stated_fps = metadata(&connection, "fps")?;
+    let fps = options.agreed_fps(stated_fps)?.ok_or(NO_FPS)?;
 
     let mut query = connection
         .prepare("SELECT id, frame, pos_x, pos_y FROM trajectory_data")
@@ -44,7 +43,11 @@ pub(super) fn read(path: &Path, options: &ReadOptions) -> Result<Trajectories> {
         let (id, frame, x, y) = row.map_err(malformed)?;
         rows.push(id, frame, [x, y])?;
     }
-    rows.into_trajectories(fps)
+    let trajectories = rows.into_trajectories(fps)?;
+    if !options.any_speed {
+        check_speeds(&trajectories, stated_fps.is_some())?;
+    }
+    Ok(trajectories)
 }
 
 fn metadata(connection: &Connection, key: &str) -> Result<Option<f64>> {

@@ -1,9 +1,10 @@
 //! Reads the rows of Jülich text and of CSV.
 
-use super::header::{Columns, Header};
-use super::reader::{FPS_TOLERANCE, NO_FPS};
-use super::tracks::Rows;
-use super::{ReadOptions, Trajectories};
+use super::columns::Columns;
+use super::header::Header;
+use super::options::{FPS_TOLERANCE, NO_FPS, ReadOptions};
+use super::plausibility::{check_order, check_speeds};
+use super::tracks::{Rows, Trajectories};
 use crate::{Error, Result, Unit};
 
 const NO_UNIT: Error = Error::NotStated {
@@ -18,10 +19,16 @@ const NEITHER: Error = Error::NotStated {
 /// Reads Jülich text or CSV, with fields apart by spaces, tabs, commas or semicolons.
 pub fn from_text(text: &str, options: &ReadOptions) -> Result<Trajectories> {
     let (header, body) = Header::split_off(text.trim_start_matches('\u{feff}'))?;
-    let columns = header.columns;
+    let named = options.agreed_columns(header.columns)?;
+    if let (Some(line), None) = (header.unknown_columns, options.columns) {
+        return Err(Error::UnknownColumns(format!(
+            "line {line} seems to name the columns, but not as id, frame, x and y"
+        )));
+    }
+    let columns = named.unwrap_or(Columns::JUELICH);
     let lacks_fps = options.agreed_fps(header.fps)?.is_none() && columns.time.is_none();
     let unit = match options
-        .agreed_unit(header.unit)?
+        .agreed_unit(header.unit.or(columns.unit))?
         .or(columns.are_ours.then_some(Unit::M))
     {
         None => return Err(if lacks_fps { NEITHER } else { NO_UNIT }),
@@ -77,7 +84,15 @@ pub fn from_text(text: &str, options: &ReadOptions) -> Result<Trajectories> {
     }
     let stated = header.fps.or_else(|| table.clock?.fps());
     let fps = options.agreed_fps(stated)?.ok_or(NO_FPS)?;
-    table.rows.into_trajectories(fps)
+    let trajectories = table.rows.into_trajectories(fps)?;
+    if named.is_none() {
+        check_order(&trajectories, table.width > Some(4))?;
+    }
+    if !options.any_speed {
+        let states_metres = unit == Unit::M && (header.unit.is_some() || columns.are_ours);
+        check_speeds(&trajectories, states_metres && stated.is_some())?;
+    }
+    Ok(trajectories)
 }
 
 /// The separator of the first row; `None` for white space.
@@ -145,12 +160,15 @@ impl Table {
             time,
             ..
         } = self.columns;
-        let id = whole_number(field(id, "id")?, "id")?;
-        let frame = whole_number(field(frame, "frame")?, "frame")?;
+        let (id, frame) = (field(id, "id")?, field(frame, "frame")?);
         let position = [
             self.number(field(x, "x")?, "x")?,
             self.number(field(y, "y")?, "y")?,
         ];
+        let (id, frame) = (
+            self.whole_number(id, "id")?,
+            self.whole_number(frame, "frame")?,
+        );
         self.rows
             .push(
                 id,
@@ -158,8 +176,8 @@ impl Table {
                 position.map(|length| length * self.metres_per_unit),
             )
             .map_err(|error| error.to_string())?;
-        if let Some(time) = time {
-            let moment = (frame, self.number(field(time, "time")?, "time")?);
+        if let Some((time, seconds)) = time {
+            let moment = (frame, self.number(field(time, "time")?, "time")? * seconds);
             self.clock
                 .get_or_insert(Clock {
                     first: moment,
@@ -191,17 +209,22 @@ impl Table {
         }
         Ok(value)
     }
-}
 
-/// Also reads `12.0` and `1.2e1`, as numeric libraries write them, but not the ambiguous `1.000`.
-fn whole_number(text: &str, name: &str) -> Result<i64, String> {
-    let written_as_fraction = || {
-        let value: f64 = text.replace(',', ".").parse().ok()?;
-        let may_be_thousands = text.ends_with(".000") || text.ends_with(",000");
-        (value.fract() == 0.0 && value.abs() < 1e15 && !may_be_thousands).then_some(value as i64)
-    };
-    let value = text.parse().ok().or_else(written_as_fraction);
-    value.ok_or_else(|| format!("{name} is `{text:.40}`; write a whole number, without separators"))
+    /// Also reads `12.0` and `1.2e1`, as numeric libraries write them. `1.000` is ambiguous unless
+    /// the coordinates have the same decimal mark.
+    fn whole_number(&self, text: &str, name: &str) -> Result<i64, String> {
+        let written_as_fraction = || {
+            let value: f64 = text.replace(',', ".").parse().ok()?;
+            let may_be_thousands = (text.ends_with(".000") && self.decimal_comma != Some(false))
+                || (text.ends_with(",000") && self.decimal_comma != Some(true));
+            (value.fract() == 0.0 && value.abs() < 1e15 && !may_be_thousands)
+                .then_some(value as i64)
+        };
+        let value = text.parse().ok().or_else(written_as_fraction);
+        value.ok_or_else(|| {
+            format!("{name} is `{text:.40}`; write a whole number, without separators")
+        })
+    }
 }
 
 /// The earliest and the latest frame with their times, which give the frame rate.

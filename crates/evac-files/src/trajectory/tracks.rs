@@ -1,13 +1,25 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::{Sample, checked_fps};
 use crate::error::check_limit;
 use crate::geometry::checked_point;
 use crate::{Error, Result, limits};
 
 /// Frame numbers up to this size are exact as `f64`, and their differences cannot overflow.
 const LARGEST_FRAME: u64 = 1 << 52;
+
+/// One person in one frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sample {
+    /// The same for this person in every frame.
+    pub id: u32,
+    /// The body's centre, in metres.
+    pub position: [f64; 2],
+    /// In m/s.
+    pub velocity: [f64; 2],
+    /// Contact force per length of the body's outline, in N/m.
+    pub pressure: f32,
+}
 
 /// Everyone's path, in memory: read from a file, or filled by a simulation.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +88,18 @@ impl Trajectories {
     /// The first and the last frame, if there is any.
     pub fn frames(&self) -> Option<RangeInclusive<i64>> {
         self.frames.clone()
+    }
+}
+
+pub(super) fn checked_fps(fps: f64) -> Result<f64> {
+    if (1e-6..=1e6).contains(&fps) {
+        Ok(fps)
+    } else {
+        Err(Error::bad_value(
+            "the frame rate",
+            fps,
+            "between 0.000001 and 1000000 frames a second",
+        ))
     }
 }
 

@@ -1,10 +1,9 @@
 use geo::MultiPolygon;
 
-use super::tracks::next_frame;
+use super::tracks::{Sample, checked_fps, next_frame};
 #[cfg(feature = "sqlite")]
 use super::write_sqlite::Database;
 use super::write_text::{Layout, Table};
-use super::{Sample, checked_fps};
 use crate::geometry::checked_point;
 use crate::output::Output;
 use crate::{Error, Result, text_file};

@@ -85,3 +85,27 @@ fn a_procession_has_its_known_flow_density_and_speed() {
         &["500 to 600", "0 to 399"],
     );
 }
+
+#[test]
+fn the_jump_at_a_periodic_edge_is_no_walk() {
+    let floor = parse_area("POLYGON ((0 0, 10 0, 10 1, 0 1, 0 0))").unwrap();
+    let line = parse_line("LINESTRING (5 0, 5 1)").unwrap();
+    for fps in [10, 1] {
+        let mut lap = Trajectories::new(fps as f64).unwrap();
+        for frame in 0..20 * fps {
+            let x = (7.01 + 1.25 * frame as f64 / fps as f64) % 10.0;
+            let person = Sample {
+                position: [x, 0.5],
+                ..Sample::default()
+            };
+            lap.push_frame(frame, &[person]).unwrap();
+        }
+        let speed = measure::area(&lap, &floor, None).unwrap().speed;
+        assert_relative_eq!(speed.unwrap(), 1.25, epsilon = 1e-9);
+        assert_relative_eq!(
+            measure::line(&lap, &line).times[0],
+            7.99 / 1.25,
+            epsilon = 1e-9
+        );
+    }
+}

@@ -83,6 +83,7 @@ impl Target {
                     &ReadOptions {
                         units: keys.units,
                         fps: keys.fps,
+                        ..ReadOptions::default()
                     },
                 )?;
                 match (&figure, line) {
