@@ -9,7 +9,8 @@ from pathlib import Path
 
 import ezdxf
 import shapely
-from ezdxf import disassemble, path as paths
+from ezdxf import disassemble
+from ezdxf import path as paths
 
 EVAC = sys.argv[1]
 UNITS = {6: 1.0, 4: 0.001, 5: 0.01, 2: 0.3048}

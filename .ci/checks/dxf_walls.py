@@ -57,7 +57,9 @@ def add_lines(block: BlockLayout, chance: random.Random) -> shapely.Geometry:
 
 
 def placed(shape: shapely.Geometry, matrix: Matrix44) -> shapely.Geometry:
-    return shapely.affinity.affine_transform(shape, [matrix[0, 0], matrix[1, 0], matrix[0, 1], matrix[1, 1], matrix[3, 0], matrix[3, 1]])
+    return shapely.affinity.affine_transform(
+        shape, [matrix[0, 0], matrix[1, 0], matrix[0, 1], matrix[1, 1], matrix[3, 0], matrix[3, 1]]
+    )
 
 
 def draw(seed: int) -> tuple[Drawing, shapely.Geometry]:

@@ -60,6 +60,11 @@ impl Scale {
 
     fn doubt(self, extent: f64, exits: String) -> Error {
         let Self { unit, origin, .. } = self;
+        let unit = if unit == Unit::In.symbol() {
+            "inches"
+        } else {
+            unit
+        };
         Error::DoubtfulUnits {
             extent,
             exits,

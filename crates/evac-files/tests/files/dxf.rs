@@ -258,7 +258,10 @@ fn doors_of_an_unlikely_size_give_a_wrong_unit_away() {
             shape("walkablearea", [0.0, 0.0, 20.0, 10.0]) + &shape("exits", [19.0, 4.0, 20.0, 6.0]);
         read(&drawing(unit_code, "", &shapes))
     };
-    refused(room(1, 1000.0), &["508 m across", "`units`"]);
+    refused(
+        room(1, 1000.0),
+        &["508 m across when read in inches", "`units`"],
+    );
     refused(
         room(5, 1000.0),
         &["200 m across", "exit 20 m wide", "`units`"],
@@ -392,6 +395,7 @@ fn unclear_layer_names_are_refused_and_negated_ones_respected() {
         ("not an exit", 200.0, 0),
         ("no_obstacles", 200.0, 0),
         ("A-WALL-EXIST", 200.0, 0),
+        ("A-WALL", 200.0, 0),
         ("text", 200.0, 0),
         ("perimeters", 200.0, 0),
         ("NorthExits", 200.0, 1),

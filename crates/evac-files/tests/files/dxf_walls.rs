@@ -80,6 +80,7 @@ fn a_polyline_keeps_its_width() {
     takes(tapering, 6.0, (2.1, 5.4), (11.9, 5.2));
     let curved = "0 POLYLINE 8 obstacles 40 0.5 41 0.5 0 VERTEX 10 10 20 5 42 1 0 VERTEX 10 14 20 5 0 SEQEND";
     takes(curved, PI, (12.0, 2.8), (12.0, 4.0));
+    takes(curved, PI, (14.24, 4.999), (13.76, 5.001));
     let column = rectangle("obstacles", [2.0, 2.0, 3.0, 3.0]) + "43 0.2";
     takes(&column, 1.44, (2.5, 2.5), (3.2, 2.5));
     for layer in ["obstacles", "walkablearea"] {

@@ -1,6 +1,6 @@
 //! Lines that have a width: wide polylines and multilines.
 
-use geo::{Coord, Vector2DOps};
+use geo::{AffineTransform, Coord, Vector2DOps};
 
 use super::curves::{Vertex, left_of, polyline};
 use super::document::Document;
@@ -42,11 +42,16 @@ pub(super) fn wide_polyline(vertices: &[Vertex], is_closed: bool, tolerance: f64
         let half = |index: usize| {
             (first + (last - first) * index as f64 / (points.len() - 1) as f64) / 2.0
         };
+        // An arc is cut along its radii, which are turned this far from the normal of a chord.
+        let turn = (2.0 * from.bulge.atan()).to_degrees() / (points.len() - 1) as f64;
         for (index, ends) in points.windows(2).enumerate() {
             if let Some(left) = left_of(ends[1] - ends[0]).try_normalize() {
+                let side = |turn, index| {
+                    AffineTransform::rotate(turn, Coord::zero()).apply(left) * half(index)
+                };
                 stretches.push(Stretch {
                     ends: [ends[0], ends[1]],
-                    sides: [left * half(index), left * half(index + 1)],
+                    sides: [side(-turn, index), side(turn, index + 1)],
                 });
             }
         }

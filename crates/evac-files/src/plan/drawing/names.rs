@@ -28,7 +28,9 @@ pub(super) enum Meaning {
 pub(super) fn meaning(name: &str) -> Meaning {
     let name = name.to_lowercase();
     let words = name.split(|letter: char| !letter.is_alphabetic());
-    let words = Vec::from_iter(words.filter(|word| !["", "jps", "a", "an"].contains(word)));
+    let mut words = Vec::from_iter(words.filter(|word| !["", "jps"].contains(word)));
+    // The article of `not an exit` says nothing, but `A-WALL` is an architect's underlay.
+    words.dedup_by(|word, _| ["a", "an"].contains(word));
     let joined = words.concat();
     let mentioned = Vec::from_iter(
         KEYWORDS
@@ -57,6 +59,7 @@ pub(super) fn meaning(name: &str) -> Meaning {
     } else {
         &name
     };
+    // Words may run together, as in `NoFireExits`, but `NorthExits` has no caveat.
     let has_caveat = words.iter().any(|word| CAVEATS.contains(word))
         || prefix.is_some_and(|prefix| {
             CAVEATS.iter().any(|caveat| prefix.starts_with(caveat)) && !prefix.starts_with("nor")
