@@ -4,6 +4,7 @@ mod near;
 #[cfg(feature = "dxf")]
 pub(crate) mod nesting;
 mod overlay;
+mod primitives;
 #[cfg(feature = "dxf")]
 pub(crate) mod stitch;
 mod weld;
@@ -11,31 +12,20 @@ mod weld;
 use geo::{Area, Coord, Euclidean, InteriorPoint, Length, LineString, MultiPolygon, Polygon};
 
 pub(crate) use overlay::{difference, union};
+pub(crate) use primitives::{checked_point, distance, filled, rings};
 pub(crate) use weld::seams;
 
-use crate::{Error, Result, limits};
+use crate::{Error, Result};
 
 /// A fault narrower than this, in metres, comes from rounded coordinates and is let pass.
 const SLIVER_WIDTH: f64 = 1e-3;
 /// An outline with more self-crossings than this is refused whatever their size.
 const MOST_SLIVERS: usize = 1000;
 
-/// The point, if it is finite and within [`limits::COORDINATE`].
-pub(crate) fn checked_point(x: f64, y: f64) -> Result<Coord> {
-    if x.abs() <= limits::COORDINATE && y.abs() <= limits::COORDINATE {
-        Ok(Coord { x, y })
-    } else {
-        Err(Error::OutOfRange { x, y })
-    }
-}
-
-pub(crate) fn distance(from: Coord, to: Coord) -> f64 {
-    (to.x - from.x).hypot(to.y - from.y)
-}
-
 /// The area inside a closed ring. It is empty if the ring has no width.
 pub(crate) fn enclosed(ring: &LineString) -> Result<MultiPolygon> {
-    let crossings: Vec<Coord> = near::crossings(ring.lines().collect(), MOST_SLIVERS);
+    let crossings: Vec<Coord> =
+        near::crossings(ring.lines().collect(), weld::TOLERANCE, MOST_SLIVERS);
     if crossings.len() >= MOST_SLIVERS {
         return Err(Error::SelfCrossing(crossings[0]));
     }
@@ -70,10 +60,6 @@ pub(crate) fn with_holes(outline: &LineString, holes: &[LineString]) -> Result<M
 
 fn is_sliver(piece: &Polygon) -> bool {
     2.0 * piece.unsigned_area() < SLIVER_WIDTH * Euclidean.length(piece.exterior())
-}
-
-pub(crate) fn rings(polygon: &Polygon) -> impl Iterator<Item = &LineString> {
-    std::iter::once(polygon.exterior()).chain(polygon.interiors())
 }
 
 /// A corner that two rings share, which is where a ring crossed itself at one of its corners.

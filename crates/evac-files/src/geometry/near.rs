@@ -47,8 +47,9 @@ impl<T: RTreeObject<Envelope = AABB<[f64; 2]>>> SelectionFunction<T> for Along {
     }
 }
 
-/// Up to `most` of the points where one of the edges passes through another.
-pub(super) fn crossings(edges: Vec<Line>, most: usize) -> Vec<Coord> {
+/// Up to `most` of the points where one of the edges passes through another. `margin`, in
+/// metres, covers the rounding in the search for them.
+pub(super) fn crossings(edges: Vec<Line>, margin: f64, most: usize) -> Vec<Coord> {
     let upright = turned_upright(&edges);
     let boxes = upright.iter().enumerate().map(|(index, edge)| {
         let bounds = Rectangle::<[f64; 2]>::from_corners(edge.start.into(), edge.end.into());
@@ -56,7 +57,7 @@ pub(super) fn crossings(edges: Vec<Line>, most: usize) -> Vec<Coord> {
     });
     let tree = RTree::bulk_load(boxes.collect());
     let pairs = upright.iter().enumerate().flat_map(|(index, edge)| {
-        tree.locate_with_selection_function(Along::new(*edge, super::weld::TOLERANCE))
+        tree.locate_with_selection_function(Along::new(*edge, margin))
             .filter(move |other| other.data > index)
             .map(move |other| (index, other.data))
     });

@@ -9,8 +9,9 @@ use i_overlay::core::overlay::{Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 
-use super::weld::{from_grid, to_grid, weld};
-use super::{checked_point, near, rings};
+use super::near;
+use super::primitives::{checked_point, rings};
+use super::weld::{TOLERANCE, from_grid, to_grid, weld};
 use crate::error::check_limit;
 use crate::{Result, limits};
 
@@ -62,7 +63,7 @@ fn overlay(
     let edges: Vec<_> = all.iter().flat_map(LineString::lines).collect();
     let mut overlay = Overlay::<i64>::new(edges.len());
     if edges.len().saturating_pow(2) > limits::CROSSINGS {
-        let crossings = near::crossings(edges, limits::CROSSINGS + 1);
+        let crossings = near::crossings(edges, TOLERANCE, limits::CROSSINGS + 1);
         check_limit(crossings.len(), limits::CROSSINGS, "crossings of outlines")?;
     }
     // Rings that only touch come out apart, as other tools require of a valid polygon.

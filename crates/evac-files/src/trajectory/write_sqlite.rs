@@ -6,7 +6,7 @@ use geo::{BoundingRect, MultiPolygon};
 use rusqlite::Connection;
 use wkt::ToWkt;
 
-use super::Sample;
+use super::tracks::Sample;
 use crate::output::Output;
 use crate::{Error, Result};
 

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::Sample;
+use super::tracks::Sample;
 use crate::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

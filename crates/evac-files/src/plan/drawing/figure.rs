@@ -10,7 +10,7 @@ use super::hatch;
 use super::records::Record;
 use crate::error::check_limit;
 use crate::geometry::{self, checked_point};
-use crate::plan::Role;
+use crate::plan::contents::Role;
 use crate::{Error, Result, limits};
 
 pub(super) enum Figure {

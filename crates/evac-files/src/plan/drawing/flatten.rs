@@ -17,7 +17,7 @@ use super::notes::Notes;
 use super::records::Record;
 use crate::error::check_limit;
 use crate::geometry::{self, checked_point};
-use crate::plan::Role;
+use crate::plan::contents::Role;
 use crate::{Error, Result, limits};
 
 /// The kinds of entity that only explain a drawing.

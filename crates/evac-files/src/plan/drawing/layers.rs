@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::document::Document;
 use super::names::{Meaning, meaning};
-use crate::plan::Role;
+use crate::plan::contents::Role;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq)]

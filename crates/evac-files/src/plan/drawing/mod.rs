@@ -16,9 +16,9 @@ mod records;
 
 use geo::{Euclidean, Length, LineString, MultiPolygon};
 
+use super::contents::{DrawnExit, DrawnGroup, Note, Plan, PlanOptions, Role};
 use super::position::{Footprint, check_elevations};
 use super::scale::Scale;
-use super::{DrawnExit, DrawnGroup, Note, Plan, PlanOptions, Role};
 use crate::wkt::{SHORTEST_WALL, Shapes};
 use crate::{Error, Result};
 use document::Document;

@@ -1,6 +1,6 @@
 //! What a layer's name says of its role.
 
-use crate::plan::Role;
+use crate::plan::contents::Role;
 
 /// The word that gives each role, and the part of it that shows that the role may be meant.
 const KEYWORDS: [(&str, &str, Role); 5] = [

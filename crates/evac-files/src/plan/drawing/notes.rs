@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use geo::Coord;
 
-use crate::plan::Note;
+use crate::plan::contents::Note;
 
 const MOST_NOTES: usize = 200;
 

@@ -14,7 +14,7 @@ use super::notes::Notes;
 use crate::error::at;
 use crate::geometry::stitch::{END_GAP, stitch};
 use crate::geometry::{self, distance, nesting};
-use crate::plan::Role;
+use crate::plan::contents::Role;
 use crate::wkt::SHORTEST_WALL;
 use crate::{Error, Result};
 

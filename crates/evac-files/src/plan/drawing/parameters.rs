@@ -4,7 +4,7 @@ use geo::{Area, Intersects};
 
 use super::flatten::Label;
 use super::notes::Notes;
-use crate::plan::DrawnGroup;
+use crate::plan::contents::DrawnGroup;
 use crate::{Error, Result};
 
 pub(super) fn apply(label: &Label, groups: &mut [DrawnGroup], notes: &mut Notes) -> Result<()> {
