@@ -31,7 +31,7 @@ pub(crate) fn enclosed(ring: &LineString) -> Result<MultiPolygon> {
     }
     let inside = overlay::odd_winding(ring)?;
     // A loop that winds backwards or twice counts differently in the two sums.
-    let winding_area = Polygon::new(ring.clone(), Vec::new()).unsigned_area();
+    let winding_area = filled(ring).unsigned_area();
     let tolerance = SLIVER_WIDTH.powi(2) + weld::TOLERANCE * Euclidean.length(ring);
     if (inside.unsigned_area() - winding_area).abs() > tolerance.max(1e-4) {
         let place = crossings.first().copied().or_else(|| pinch_point(&inside));

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 use geo::{Area, BoundingRect, Contains, Coord, MultiPolygon};
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::distance;
 use crate::trajectory::{TrackPoint, Trajectories};
 use crate::{Error, Result};
 
@@ -74,9 +73,9 @@ pub fn area(
             if frames.contains(&point.frame) && bounds.contains(&centre) && area.contains(&centre) {
                 let occupancy = occupancies.entry(point.frame).or_default();
                 occupancy.people += 1;
-                if let Some(per_frame) = pace(points, index) {
+                if let Some(speed) = speed_at(trajectories, points, index) {
                     occupancy.with_speed += 1;
-                    occupancy.speed_sum += per_frame * trajectories.fps();
+                    occupancy.speed_sum += speed;
                 }
             }
         }
@@ -143,12 +142,11 @@ fn stride(trajectories: &Trajectories, first: i64) -> i64 {
     divisor.max(1)
 }
 
-/// Metres per frame around the point with this index.
-fn pace(points: &[TrackPoint], index: usize) -> Option<f64> {
+/// The speed in m/s around the point with this index.
+fn speed_at(trajectories: &Trajectories, points: &[TrackPoint], index: usize) -> Option<f64> {
     let before = points[index.saturating_sub(SPEED_WINDOW)];
     let after = points[(index + SPEED_WINDOW).min(points.len() - 1)];
-    let moved = distance(before.position.into(), after.position.into());
-    (after.frame > before.frame).then(|| moved / (after.frame - before.frame) as f64)
+    (after.frame > before.frame).then(|| trajectories.speed(before, after))
 }
 
 fn diagram(mut states: Vec<(f64, f64)>) -> Vec<DiagramBin> {

@@ -4,7 +4,7 @@ use geo::{Coord, Distance, Euclidean, Intersects, Line, LineString, MultiPolygon
 use rstar::{AABB, Envelope, RTree, RTreeObject};
 
 use crate::error::{at, rounded};
-use crate::{Error, Result};
+use crate::{Error, Result, geometry};
 
 /// Outlines of the floor that are further apart in height, in metres, are not one level.
 const STEP: f64 = 0.5;
@@ -52,11 +52,7 @@ impl Footprint {
         let outlines = floor.0.iter().map(Polygon::exterior);
         Self {
             edges: RTree::bulk_load(outlines.clone().flat_map(LineString::lines).collect()),
-            parts: RTree::bulk_load(
-                outlines
-                    .map(|ring| Polygon::new(ring.clone(), Vec::new()))
-                    .collect(),
-            ),
+            parts: RTree::bulk_load(outlines.map(geometry::filled).collect()),
         }
     }
 
@@ -93,7 +89,7 @@ impl Footprint {
 
     /// Whether the line goes round a part of the floor, as the area in which people start may.
     fn is_within(&self, line: &LineString) -> bool {
-        let inside = Polygon::new(line.clone(), Vec::new());
+        let inside = geometry::filled(line);
         let mut parts = self.parts.locate_in_envelope(line.envelope());
         line.is_closed() && parts.any(|part| inside.intersects(&part.exterior()[0]))
     }

@@ -124,7 +124,7 @@ impl Scale {
     ) -> Result<()> {
         let exits = exits.filter(|exit| exit.is_closed()).filter_map(|exit| {
             let width = extent([exit].into_iter())?;
-            let area = geo::Area::unsigned_area(&geo::Polygon::new(exit.clone(), Vec::new()));
+            let area = geo::Area::unsigned_area(&crate::geometry::filled(exit));
             (area > 0.0).then_some((width, area / width))
         });
         let exits = Vec::from_iter(exits);

@@ -65,7 +65,7 @@ impl Mean {
 
 /// A file that `states_all`, in metres, may be of a simulated rush or standstill.
 pub(super) fn check_speeds(trajectories: &Trajectories, states_all: bool) -> Result<()> {
-    let speed = |from, to| trajectories.velocity(from, to).magnitude();
+    let speed = |from, to| trajectories.speed(from, to);
     let (mut means, mut tops, mut jump) = (Vec::new(), Vec::new(), None);
     for (track, stretches) in trajectories.tracks().iter().zip(trajectories.stretches()) {
         let mut speeds = Vec::new();

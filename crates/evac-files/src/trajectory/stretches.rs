@@ -3,6 +3,7 @@
 use geo::{BoundingRect, Coord, MultiPoint, Vector2DOps};
 
 use super::tracks::{TrackPoint, Trajectories};
+use crate::geometry::distance;
 
 /// Nobody runs faster than this, in m/s.
 pub(super) const TOP_SPEED: f64 = 12.0;
@@ -34,7 +35,12 @@ impl Trajectories {
     }
 
     /// In m/s.
-    pub(crate) fn velocity(&self, from: TrackPoint, to: TrackPoint) -> Coord {
+    pub(crate) fn speed(&self, from: TrackPoint, to: TrackPoint) -> f64 {
+        distance(from.position.into(), to.position.into()) / (to.frame - from.frame) as f64
+            * self.fps()
+    }
+
+    fn velocity(&self, from: TrackPoint, to: TrackPoint) -> Coord {
         shift(from, to) / (to.frame - from.frame) as f64 * self.fps()
     }
 

@@ -2,7 +2,7 @@
 
 use geo::{AffineTransform, Coord, Vector2DOps};
 
-use super::curves::{Vertex, left_of, polyline};
+use super::curves::{Vertex, consecutive, left_of, polyline};
 use super::document::Document;
 use super::records::{Field, Record, groups, number, numbers, point};
 use crate::{Error, Result};
@@ -32,11 +32,7 @@ struct Stretch {
 pub(super) fn wide_polyline(vertices: &[Vertex], is_closed: bool, tolerance: f64) -> Band {
     let mut band = Band::default();
     let mut stretches = Vec::new();
-    let following = vertices
-        .iter()
-        .skip(1)
-        .chain(vertices.first().filter(|_| is_closed));
-    for (from, to) in vertices.iter().zip(following) {
+    for (from, to) in consecutive(vertices, is_closed) {
         let points = polyline(&[*from, *to], false, tolerance);
         let [first, last] = from.widths;
         let half = |index: usize| {
@@ -71,12 +67,8 @@ pub(super) fn wide_polyline(vertices: &[Vertex], is_closed: bool, tolerance: f64
                 .push(vec![start - near, end - far, end + far, start + near]);
         }
     }
-    let following = stretches
-        .iter()
-        .skip(1)
-        .chain(stretches.first().filter(|_| is_closed));
     band.pieces
-        .extend(stretches.iter().zip(following).filter_map(joint));
+        .extend(consecutive(&stretches, is_closed).filter_map(joint));
     band
 }
 
@@ -130,12 +122,9 @@ pub(super) fn multiline(record: Record, document: &Document) -> Result<Band> {
         };
         sections.push([side(f64::min), side(f64::max)]);
     }
-    if number(&fields, 71)? as i32 & 2 != 0 {
-        sections.extend(sections.first().copied());
-    }
+    let is_closed = number(&fields, 71)? as i32 & 2 != 0;
     let mut band = Band::default();
-    for pair in sections.windows(2) {
-        let ([start, start_across], [end, end_across]) = (pair[0], pair[1]);
+    for (&[start, start_across], &[end, end_across]) in consecutive(&sections, is_closed) {
         if start == start_across && end == end_across {
             band.lines.push(vec![start, end]);
         } else {

@@ -169,27 +169,48 @@ fn sweep(start: f64, end: f64) -> f64 {
     if sweep < 1e-9 { TAU } else { sweep }
 }
 
-/// The angles of the corners along an arc, both ends included.
-fn angles(radius: f64, start: f64, sweep: f64, tolerance: f64) -> impl Iterator<Item = f64> {
-    let per_circle = TAU * (radius.abs() / (8.0 * tolerance)).sqrt();
+/// The corners along an arc of an ellipse, both ends included.
+fn arc(
+    centre: Coord,
+    major: Coord,
+    ratio: f64,
+    start: f64,
+    sweep: f64,
+    tolerance: f64,
+) -> Vec<Coord> {
+    let (radius, minor) = (major.x.hypot(major.y), left_of(major) * ratio);
+    let per_circle = TAU * (radius / (8.0 * tolerance)).sqrt();
     let per_circle = per_circle.clamp(*EDGES_PER_CIRCLE.start(), *EDGES_PER_CIRCLE.end());
     let edges = ((per_circle * sweep.abs() / TAU - 1e-6).ceil() as usize).max(1);
-    (0..=edges).map(move |corner| start + sweep * corner as f64 / edges as f64)
+    (0..=edges)
+        .map(|corner| start + sweep * corner as f64 / edges as f64)
+        .map(|angle| centre + major * angle.cos() + minor * angle.sin())
+        .collect()
 }
 
 fn circular(centre: Coord, radius: f64, start: f64, sweep: f64, tolerance: f64) -> Vec<Coord> {
-    angles(radius, start, sweep, tolerance)
-        .map(|angle| centre + coord! { x: angle.cos(), y: angle.sin() } * radius)
-        .collect()
+    arc(
+        centre,
+        coord! { x: radius, y: 0.0 },
+        1.0,
+        start,
+        sweep,
+        tolerance,
+    )
+}
+
+/// Each item with the next, and in a closed line the last with the first.
+pub(super) fn consecutive<T>(items: &[T], is_closed: bool) -> impl Iterator<Item = (&T, &T)> {
+    let following = items
+        .iter()
+        .skip(1)
+        .chain(items.first().filter(|_| is_closed));
+    items.iter().zip(following)
 }
 
 pub(super) fn polyline(vertices: &[Vertex], is_closed: bool, tolerance: f64) -> Vec<Coord> {
     let mut points = Vec::from_iter(vertices.first().map(|vertex| vertex.point));
-    let following = vertices
-        .iter()
-        .skip(1)
-        .chain(vertices.first().filter(|_| is_closed));
-    for (vertex, next) in vertices.iter().zip(following) {
+    for (vertex, next) in consecutive(vertices, is_closed) {
         let (from, bulge, to) = (vertex.point, vertex.bulge, next.point);
         if bulge.abs() > 1e-6 && points.len() <= crate::limits::CORNERS {
             let chord = to - from;
@@ -222,10 +243,7 @@ pub(super) fn elliptical(
     [start, end]: [f64; 2],
     tolerance: f64,
 ) -> Vec<Coord> {
-    let minor = left_of(major) * ratio;
-    angles(major.x.hypot(major.y), start, sweep(start, end), tolerance)
-        .map(|angle| centre + major * angle.cos() + minor * angle.sin())
-        .collect()
+    arc(centre, major, ratio, start, sweep(start, end), tolerance)
 }
 
 pub(super) fn spline_corners(spline: &Spline, tolerance: f64) -> Result<Vec<Coord>> {

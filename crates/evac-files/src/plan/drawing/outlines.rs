@@ -179,7 +179,7 @@ impl Outlines {
         let half = floor.unsigned_area() / 2.0;
         let wall = |wall: &Polygon| {
             let is_room = |ring: &&LineString| {
-                let inside = Polygon::new((*ring).clone(), Vec::new());
+                let inside = geometry::filled(ring);
                 inside.unsigned_area() > half || exits.iter().any(|exit| exit.intersects(&inside))
             };
             let rooms = wall.interiors().iter().filter(is_room).cloned().collect();
@@ -191,7 +191,7 @@ impl Outlines {
 
     /// The areas as one floor: an outline within another is a hole, and one within that is floor.
     pub(super) fn floor(&self, notes: &mut Notes) -> Result<MultiPolygon> {
-        let inside = |ring: &LineString| MultiPolygon::from(Polygon::new(ring.clone(), Vec::new()));
+        let inside = |ring: &LineString| MultiPolygon::from(geometry::filled(ring));
         let hatched = self.fills.iter().map(Polygon::exterior);
         let islands = self.fills.iter().flat_map(Polygon::interiors);
         let areas = Vec::from_iter(
