@@ -15,13 +15,13 @@ groups = [{ name = "staff", count = 12, area = "POLYGON ((6 0, 8 0, 8 4, 6 4, 6 
 lines = [{ name = "door", line = "LINESTRING (8.5 0, 8.5 4)" }]
 "#;
 
-pub struct Desk(tempfile::TempDir);
+pub struct Sandbox(tempfile::TempDir);
 
-impl Desk {
+impl Sandbox {
     pub fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.write("room.toml", ROOM);
-        desk
+        let sandbox = Self(tempfile::tempdir().unwrap());
+        sandbox.write("room.toml", ROOM);
+        sandbox
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
