@@ -47,7 +47,7 @@ impl PerAxisLaw {
             for (lane, &gap) in other.gap.iter().enumerate() {
                 let (push, [x, y]) = (self.push(gap), tangent(other, lane));
                 let drag = self.gains[RUBBING] * (-gap).max(0.0);
-                forces.radial[lane] += push;
+                forces.radial[lane] += (push - self.push(0.0)).max(0.0) * f32::from(gap < 0.0);
                 forces.stiffness[lane] += (self.push(gap - GAP_STEP) - push) / GAP_STEP;
                 for (sum, share) in forces.drag.iter_mut().zip([x * x, x * y, y * y]) {
                     sum[lane] += drag * share;

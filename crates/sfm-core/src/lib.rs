@@ -40,11 +40,12 @@ mod settings;
 mod simulation;
 mod walls;
 
+pub use engine::Neighbours;
 pub use error::Error;
 pub use glam::DVec2;
 pub use law::{LookAhead, LookAheadLaw, PairLaw, Parameters, SocialForce, Tabulated, TrainedRange};
 pub use model::{ABSENT, Block, Encounters, ForceModel, Forces, LANES, Lanes, Reach};
-pub use person::{Handle, Intent, Person, PersonState};
+pub use person::{Handle, Intent, Neighbour, Person, PersonState};
 pub use settings::{MAX_EXTENT, MAX_PEOPLE, MAX_SPEED, Settings};
 pub use simulation::Simulation;
-pub use walls::{Period, WALL_MARGIN, Walls, WallsBuilder};
+pub use walls::{Period, WALL_MARGIN, WallId, Walls, WallsBuilder};

@@ -106,7 +106,7 @@ pub struct Forces {
     pub x: Lanes,
     /// In N.
     pub y: Lanes,
-    /// The sum of the pushes' sizes, in N, from which pressure follows.
+    /// The sum of the sizes of the contact forces, in N, from which pressure follows.
     pub radial: Lanes,
     /// The sum of the pushes' slopes, in N/m, with which the engine stays stable in a crush.
     pub stiffness: Lanes,

@@ -48,6 +48,8 @@ pub struct Intent {
     pub(crate) heading: DVec2,
     pub(crate) speed: f64,
     pub(crate) watched: bool,
+    pub(crate) braced: bool,
+    pub(crate) radius: Option<f64>,
 }
 
 impl Intent {
@@ -63,9 +65,30 @@ impl Intent {
             Some(heading) if speed > 0.0 => Self {
                 heading,
                 speed: speed.min(MAX_SPEED),
-                watched: false,
+                ..Self::stand()
             },
             _ => Self::stand(),
+        }
+    }
+
+    /// The same, but the crowd can move the person only along their direction or against it. Someone
+    /// who stands braced cannot be moved at all.
+    #[must_use]
+    pub fn braced(self) -> Self {
+        Self {
+            braced: true,
+            ..self
+        }
+    }
+
+    /// The same, with the body's radius in m changed from now on, as when someone turns sideways.
+    /// It is held between the least of [`Person::RADIUS`] and the largest that was ever added.
+    /// Neighbours notice within 0.4 s.
+    #[must_use]
+    pub fn with_radius(self, radius: f64) -> Self {
+        Self {
+            radius: Some(radius),
+            ..self
         }
     }
 
@@ -96,8 +119,20 @@ pub struct PersonState {
     pub heading: DVec2,
     /// In m.
     pub radius: f64,
-    /// The sum of the radial forces over the circumference, in N/m.
+    /// The sum of the contact forces over the circumference, in N/m.
     pub pressure: f64,
     /// Whether the person has become a fixed obstacle.
     pub pinned: bool,
+}
+
+/// Somebody whom a person can see.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Neighbour {
+    /// From the person's centre to theirs, in m.
+    pub offset: DVec2,
+    /// In m/s.
+    pub velocity: DVec2,
+    /// In m.
+    pub radius: f64,
 }

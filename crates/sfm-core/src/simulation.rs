@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use crate::engine::{Cohort, Engine, Outcome, Scene, lanes_in, read, write};
 use crate::error::{Error, check};
 use crate::{
-    ForceModel, Handle, Intent, LANES, MAX_EXTENT, MAX_PEOPLE, Period, Person, PersonState,
-    Settings, Walls,
+    ForceModel, Handle, Intent, LANES, MAX_EXTENT, MAX_PEOPLE, Neighbours, Period, Person,
+    PersonState, Settings, WallId, Walls,
 };
 
 /// Lists are rebuilt at least this often, in s, since they hold who can see whom and their headings.
@@ -102,32 +102,54 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         }
     }
 
+    /// Puts up a wall without thickness along `line`, such as a door that closes. People stay on
+    /// the side of it on which their centre is. Fails if a coordinate is out of range.
+    pub fn add_wall(&mut self, line: &[DVec2]) -> Result<WallId, Error> {
+        self.rebuild_at = self.steps;
+        self.scene.add_wall(line)
+    }
+
+    /// Takes down a wall that was added. Returns whether it was still there.
+    pub fn remove_wall(&mut self, wall: WallId) -> bool {
+        self.rebuild_at = self.steps;
+        self.scene.remove_wall(wall)
+    }
+
     /// Asks everybody what they want, in parallel for a large crowd.
     pub fn steer(&mut self, decide: impl Fn(&PersonState, &mut Tag) -> Intent + Sync) {
-        let period = self.scene.walls.period();
+        self.steer_among(|person, _, tag| decide(person, tag));
+    }
+
+    /// As [`steer`](Self::steer), for people who look at those around them.
+    pub fn steer_among(
+        &mut self,
+        decide: impl Fn(&PersonState, Neighbours<'_>, &mut Tag) -> Intent + Sync,
+    ) {
+        let (period, parallel) = (self.scene.walls.period(), self.engine.is_parallel());
+        let largest_radius = self.scene.largest_radius;
+        let (cohorts, surroundings) = self.engine.with_surroundings(&self.scene);
         let steer_cohort = |(index, (cohort, tags)): (usize, (&mut Cohort, &mut [Tag]))| {
-            cohort.watched = 0;
+            (cohort.watched, cohort.braced) = (0, 0);
             for lane in lanes_in(cohort.present) {
-                let intent = decide(&state_of(cohort, index, lane, &period), &mut tags[lane]);
+                let person = state_of(cohort, index, lane, &period);
+                let neighbours = surroundings.of(index * LANES + lane, person.radius);
+                let intent = decide(&person, neighbours, &mut tags[lane]);
                 write(&mut cohort.heading, lane, intent.heading);
                 cohort.desired_speed[lane] = intent.speed as f32;
                 cohort.watched |= u16::from(intent.watched) << lane;
+                cohort.braced |= u16::from(intent.braced) << lane;
+                if let Some(radius) = intent.radius {
+                    cohort.radius[lane] =
+                        radius.max(*Person::RADIUS.start()).min(largest_radius) as f32;
+                }
             }
         };
-        if self.engine.is_parallel() {
-            self.engine
-                .cohorts
-                .par_iter_mut()
-                .zip(self.tags.par_chunks_mut(LANES))
-                .enumerate()
-                .for_each(steer_cohort);
+        if parallel {
+            let chunks = cohorts.par_iter_mut().zip(self.tags.par_chunks_mut(LANES));
+            chunks.enumerate().for_each(steer_cohort);
         } else {
-            self.engine
-                .cohorts
-                .iter_mut()
-                .zip(self.tags.chunks_mut(LANES))
-                .enumerate()
-                .for_each(steer_cohort);
+            let chunks = cohorts.iter_mut().zip(self.tags.chunks_mut(LANES));
+            chunks.enumerate().for_each(steer_cohort);
         }
     }
 
@@ -158,6 +180,19 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
     /// Everybody on the floor, in an order that follows their positions.
     pub fn people(&self) -> impl Iterator<Item = (PersonState, &Tag)> {
         self.select(|cohort| cohort.present)
+    }
+
+    /// The same people, with their tags to be changed.
+    pub fn people_mut(&mut self) -> impl Iterator<Item = (PersonState, &mut Tag)> {
+        let (period, cohorts) = (self.scene.walls.period(), &self.engine.cohorts);
+        self.tags
+            .iter_mut()
+            .enumerate()
+            .filter_map(move |(place, tag)| {
+                let (index, lane) = (place / LANES, place % LANES);
+                (cohorts[index].present >> lane & 1 == 1)
+                    .then(|| (state_of(&cohorts[index], index, lane, &period), tag))
+            })
     }
 
     /// Those whose [`Intent`] is [watched](Intent::watched).
@@ -201,6 +236,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
     }
 
     fn rebuild(&mut self) {
+        self.scene.refresh_grid();
         let parallel = self.engine.is_parallel();
         let order = self.engine.rebuild(&self.scene);
         let tag_at = |&place: &u32| self.tags[place as usize];

@@ -57,7 +57,12 @@ impl Step<'_> {
         self.find_forces(simd, cohort, lists, scratch, &mut forces);
 
         let present = mask32x16::from_bitmask(simd, cohort.present.into());
-        let velocity = self.accelerate(simd, cohort, &forces);
+        let mut velocity = self.accelerate(simd, cohort, &forces);
+        if cohort.braced != 0 {
+            let braced = mask32x16::from_bitmask(simd, cohort.braced.into());
+            let heading = Pair::load(simd, &cohort.heading);
+            velocity = velocity.only(!braced) + (heading * velocity.dot(heading)).only(braced);
+        }
         let speed = velocity.length();
         let finite = speed.is_finite();
         let moving =

@@ -24,6 +24,7 @@ pub(crate) struct Cohort {
     pub present: u16,
     pub pinned: u16,
     pub watched: u16,
+    pub braced: u16,
 }
 
 impl Cohort {
@@ -46,6 +47,7 @@ impl Cohort {
         self.id[lane] = from.id[source];
         self.present |= 1 << lane;
         self.pinned |= (from.pinned >> source & 1) << lane;
+        self.braced |= (from.braced >> source & 1) << lane;
         self.watched |= (from.watched >> source & 1) << lane;
     }
 }
@@ -102,6 +104,18 @@ impl FixedPoint {
         (point * self.units_per_metre)
             .to_array()
             .map(|units| units as i64 as u32)
+    }
+
+    /// From one record's position to another's, in m.
+    #[inline]
+    pub fn between(&self, from: &Record, to: &Record) -> DVec2 {
+        let units = |axis: usize| {
+            to[axis]
+                .to_bits()
+                .wrapping_sub(from[axis].to_bits())
+                .cast_signed()
+        };
+        DVec2::new(units(0).into(), units(1).into()) / self.units_per_metre
     }
 
     #[inline(always)]

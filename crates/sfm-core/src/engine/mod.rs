@@ -5,42 +5,34 @@ mod cohort;
 mod guard;
 mod lanes;
 mod lists;
+mod neighbours;
 mod scene;
 mod sense;
+mod share;
 mod sight;
 mod strips;
 
 use fearless_simd::{Level, dispatch};
 use glam::DVec2;
-use rayon::prelude::*;
 
 pub(crate) use advance::Outcome;
 pub(crate) use cohort::{Cohort, lanes_in, read, write};
 pub(crate) use lanes::{Pair, Vector, load, ones, splat};
+pub use neighbours::Neighbours;
+pub(crate) use neighbours::Surroundings;
 pub(crate) use scene::Scene;
 
 use crate::LANES;
-use advance::{Step, StepScratch, publish};
+use advance::{Step, publish};
 use cohort::Record;
-use lists::{ListScratch, ListStore, Survey};
+use lists::Survey;
+use share::{Share, Split, share_size};
 use strips::{Cursor, Strips};
 
 /// Lists reach this much further than the law, in m, and last until someone has moved half of it.
 const SKIN: f64 = 0.4;
 /// Below this many cohorts, waking another thread costs more than it saves.
 const PARALLEL_COHORTS: usize = 128;
-/// The work is cut into at most this many shares, of at least [`LEAST_SHARE`] cohorts.
-const MOST_SHARES: usize = 256;
-const LEAST_SHARE: usize = 32;
-
-/// What belongs to one run of consecutive cohorts.
-#[derive(Debug, Default)]
-struct Share {
-    lists: ListStore,
-    listing: ListScratch,
-    step: StepScratch,
-    outcome: Outcome,
-}
 
 #[derive(Debug)]
 pub(crate) struct Engine {
@@ -82,6 +74,21 @@ impl Engine {
         if let Some(record) = self.records.as_flattened_mut().get_mut(place) {
             record[2] = f32::NAN;
         }
+    }
+
+    /// The cohorts, to be changed, beside what their people could see after the last step.
+    pub fn with_surroundings<'a>(
+        &'a mut self,
+        scene: &'a Scene,
+    ) -> (&'a mut [Cohort], Surroundings<'a>) {
+        let per_share = share_size(self.records.len());
+        let surroundings = Surroundings {
+            shares: &self.shares,
+            per_share,
+            records: self.records.as_flattened(),
+            fixed_point: &scene.fixed_point,
+        };
+        (&mut self.cohorts, surroundings)
     }
 
     /// Sorts people by position and lists their surroundings. Returns each person's old place.
@@ -203,46 +210,8 @@ impl Engine {
 
     fn split(&self) -> Split {
         Split {
-            cohorts: self.cohorts.len().div_ceil(MOST_SHARES).max(LEAST_SHARE),
+            cohorts: share_size(self.cohorts.len()),
             parallel: self.is_parallel(),
-        }
-    }
-}
-
-/// How the work is shared out. The size of a share does not depend on the threads.
-#[derive(Clone, Copy)]
-struct Split {
-    cohorts: usize,
-    parallel: bool,
-}
-
-impl Split {
-    /// Runs `work` on each share's cohorts and records, with the index of its first cohort.
-    fn run(
-        self,
-        cohorts: &mut [Cohort],
-        records: &mut [[Record; LANES]],
-        shares: &mut [Share],
-        work: impl Fn(usize, &mut [Cohort], &mut [[Record; LANES]], &mut Share) + Sync,
-    ) {
-        let work = |(index, ((cohorts, records), share))| {
-            work(index * self.cohorts, cohorts, records, share)
-        };
-        if self.parallel {
-            cohorts
-                .par_chunks_mut(self.cohorts)
-                .zip(records.par_chunks_mut(self.cohorts))
-                .zip(shares)
-                .with_max_len(1)
-                .enumerate()
-                .for_each(work);
-        } else {
-            cohorts
-                .chunks_mut(self.cohorts)
-                .zip(records.chunks_mut(self.cohorts))
-                .zip(shares)
-                .enumerate()
-                .for_each(work);
         }
     }
 }

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use super::SKIN;
 use super::cohort::FixedPoint;
 use crate::error::{Error, check};
 use crate::walls::SegmentGrid;
-use crate::{ForceModel, MAX_SPEED, Reach, Settings, Walls};
+use crate::{ForceModel, MAX_SPEED, Reach, Settings, WallId, Walls};
 
 pub(crate) struct Scene {
     pub walls: Arc<Walls>,
@@ -16,10 +18,14 @@ pub(crate) struct Scene {
     pub(super) fixed_point: FixedPoint,
     /// Lists the segments within `wall_range` of any point.
     pub(super) grid: SegmentGrid,
+    grid_is_stale: bool,
     pub(super) wall_range: f64,
     /// Centres closer than this are listed as neighbours, in m.
     pub(super) search_distance: f64,
-    largest_radius: f64,
+    pub largest_radius: f64,
+    /// The added walls, each with its number of segments. They are the last of `walls`, in order.
+    added: Vec<(WallId, usize)>,
+    next_wall: u64,
 }
 
 impl Scene {
@@ -39,10 +45,50 @@ impl Scene {
             reach,
             model,
             grid: SegmentGrid::default(),
+            grid_is_stale: false,
             wall_range: 0.0,
             search_distance: 1.0,
             largest_radius: 0.0,
+            added: Vec::new(),
+            next_wall: 0,
         })
+    }
+
+    pub fn add_wall(&mut self, line: &[DVec2]) -> Result<WallId, Error> {
+        let wall = Walls::builder()
+            .periodic(self.walls.period)
+            .thin_wall(line)
+            .build()?;
+        let id = WallId(self.next_wall);
+        self.next_wall += 1;
+        self.added.push((id, wall.segments.len()));
+        Arc::make_mut(&mut self.walls)
+            .segments
+            .extend(wall.segments);
+        self.grid_is_stale = true;
+        Ok(id)
+    }
+
+    pub fn remove_wall(&mut self, wall: WallId) -> bool {
+        let Some(index) = self.added.iter().position(|&(id, _)| id == wall) else {
+            return false;
+        };
+        let segments = &mut Arc::make_mut(&mut self.walls).segments;
+        let first = segments.len()
+            - self.added[index..]
+                .iter()
+                .map(|added| added.1)
+                .sum::<usize>();
+        segments.drain(first..first + self.added.remove(index).1);
+        self.grid_is_stale = true;
+        true
+    }
+
+    /// Brings the grid up to date, once for all the changes since the last step.
+    pub fn refresh_grid(&mut self) {
+        if std::mem::take(&mut self.grid_is_stale) {
+            self.grid = SegmentGrid::new(&self.walls, self.wall_range);
+        }
     }
 
     /// Widens the searches for a body of this radius.
@@ -68,9 +114,8 @@ impl Scene {
             .max(self.reach.walls + radius + SKIN / 2.0)
             .max(longest_move);
         if range > self.wall_range {
-            // With room to spare, so that a crowd of mixed sizes builds the grid once or twice.
-            self.wall_range = range + 0.15;
-            self.grid = SegmentGrid::new(&self.walls, self.wall_range);
+            // With room to spare, so that a source of mixed sizes builds the grid once or twice.
+            (self.wall_range, self.grid_is_stale) = (range + 0.15, true);
         }
         Ok(())
     }

@@ -76,8 +76,10 @@ impl Repulsion {
         let social = (gap * -self.decay).at_most(20.0).exp() * self.strength;
         let overlap = (-gap).at_least(0.0);
         let touching = (overlap * 1e6).at_most(1.0);
+        let contact = overlap * self.stiffness;
         Push {
-            force: social + overlap * self.stiffness,
+            force: social + contact,
+            contact,
             slope: social * self.decay + touching * self.stiffness,
         }
     }

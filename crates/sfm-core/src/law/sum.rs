@@ -16,6 +16,8 @@ pub(super) struct Push<R> {
     pub force: R,
     /// Minus its derivative by the gap, in N/m.
     pub slope: R,
+    /// The part of the force that compresses the body, in N, if the gap is negative.
+    pub contact: R,
 }
 
 /// A [`PairLaw`] in lanes, with friction and drive divided by the speed that they oppose.
@@ -61,13 +63,14 @@ pub(super) fn sum_forces<S: Simd, L: LaneLaw<S>>(
         let gap = load(simd, &other.gap);
         let near = gap.simd_lt(push_reach);
         if near.any_true() {
-            let Push { force, slope } = law.push(gap);
+            let push = law.push(gap);
             sum.add(
                 law,
                 other,
                 Push {
-                    force: near.select(force, zero),
-                    slope: near.select(slope, zero),
+                    force: near.select(push.force, zero),
+                    slope: near.select(push.slope, zero),
+                    ..push
                 },
             );
         }
@@ -153,7 +156,6 @@ impl<S: Simd> Sum<S> {
         let gap = load(simd, &other.gap);
         let normal = Pair::load(simd, &other.normal);
         self.force = self.force + normal * push.force;
-        self.radial += push.force.abs();
         self.stiffness += push.slope.abs();
         if self.trained.is_some() {
             self.calls += ones(gap.simd_lt(ABSENT));
@@ -163,6 +165,7 @@ impl<S: Simd> Sum<S> {
         if !touching.any_true() {
             return;
         }
+        self.radial += touching.select(push.contact.max(0.0), splat(simd, 0.0));
         let tangent = normal.perp();
         let sliding = Pair::load(simd, &other.relative_velocity).dot(tangent);
         let drag = touching.select(law.drag(-gap, sliding.abs()), splat(simd, 0.0));

@@ -24,6 +24,8 @@ pub struct Tabulated {
     push_reach: f32,
     push: Table,
     wall_push: Table,
+    /// The pushes of a person and of a wall that just touch, in N. What exceeds them is contact.
+    touch: [f32; 2],
     drag: Table,
     drive_rate: Table,
     ahead: Option<AheadTables>,
@@ -54,6 +56,7 @@ impl Tabulated {
             wall_push: Table::of_one("wall push", gaps(law.wall_reach()), |gap| {
                 law.wall_push(gap)
             })?,
+            touch: [law.push(0.0) as f32, law.wall_push(0.0) as f32],
             drag: Table::of_two("friction", overlaps, speeds(96), |overlap_root, root| {
                 not_negative(law.friction(overlap_root * overlap_root, speed_at(root)))
                     / speed_at(root)
@@ -99,7 +102,11 @@ impl<S: Simd> LaneLaw<S> for Tabulated {
     #[inline(always)]
     fn push(&self, gap: Vector<S>) -> Push<Vector<S>> {
         let (force, slope) = self.push.read_one(gap);
-        Push { force, slope }
+        Push {
+            force,
+            slope,
+            contact: force - self.touch[0],
+        }
     }
     #[inline(always)]
     fn wall_push(&self, gap: Vector<S>) -> Push<Vector<S>> {
@@ -107,6 +114,7 @@ impl<S: Simd> LaneLaw<S> for Tabulated {
         Push {
             force: unless_absent(gap, force),
             slope: unless_absent(gap, slope),
+            contact: force - self.touch[1],
         }
     }
     #[inline(always)]

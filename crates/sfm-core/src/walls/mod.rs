@@ -19,6 +19,10 @@ pub const WALL_MARGIN: f64 = 0.01;
 /// Points closer than this to the line through their neighbours, in m, are no corners.
 const STRAIGHT: f64 = 1e-6;
 
+/// Names a wall that was added to a running simulation. No other wall ever has the same id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct WallId(pub(crate) u64);
+
 /// The walls of a floor.
 ///
 /// A wall pushes once from each locally nearest point that a person can see: the foot on a face, or

@@ -37,9 +37,17 @@ fn a_walker_rests_where_the_wall_balances_the_drive() {
         0.08 * f64::ln(2000.0 / drive),
         epsilon = 1e-4
     );
+    assert_eq!(state.pressure, 0.0);
+}
+
+#[test]
+fn pressure_is_the_body_force_over_the_circumference() {
+    let pair = [person([0.0; 2], [0.0; 2]), person([0.48, 0.0], [0.0; 2])];
+    let mut pair = simulation(Walls::builder(), 1e-4, &pair);
+    pair.step().unwrap();
     assert_relative_eq!(
-        state.pressure,
-        drive / (std::f64::consts::TAU * 0.25),
+        pair.peak_pressure(),
+        1.2e5 * 0.02 / (std::f64::consts::TAU * 0.25),
         max_relative = 1e-3
     );
 }

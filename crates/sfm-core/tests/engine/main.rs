@@ -1,6 +1,7 @@
 //! The engine against closed forms, brute force and itself.
 
 mod bad_input;
+mod changes;
 mod closed_forms;
 mod crowds;
 

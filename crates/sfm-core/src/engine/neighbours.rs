@@ -1,0 +1,63 @@
+//! The neighbour lists, read one person at a time.
+
+use glam::DVec2;
+
+use super::cohort::{FixedPoint, Record};
+use super::share::Share;
+use crate::{LANES, Neighbour};
+
+/// What everybody could see after the last step.
+pub(crate) struct Surroundings<'a> {
+    pub(super) shares: &'a [Share],
+    pub(super) per_share: usize,
+    pub(super) records: &'a [Record],
+    pub(super) fixed_point: &'a FixedPoint,
+}
+
+/// Those near a person who is being steered. It costs nothing unless it is read.
+#[derive(Clone, Copy)]
+pub struct Neighbours<'a> {
+    surroundings: &'a Surroundings<'a>,
+    place: usize,
+    own_radius: f64,
+}
+
+impl Surroundings<'_> {
+    pub fn of(&self, place: usize, own_radius: f64) -> Neighbours<'_> {
+        Neighbours {
+            surroundings: self,
+            place,
+            own_radius,
+        }
+    }
+}
+
+impl<'a> Neighbours<'a> {
+    /// Everybody in sight within the force model's reach, and some a little further. Someone who
+    /// was added since the last step neither sees nor is seen.
+    pub fn iter(self) -> impl Iterator<Item = Neighbour> + 'a {
+        let Surroundings {
+            shares,
+            per_share,
+            records,
+            fixed_point,
+        } = *self.surroundings;
+        let (index, lane) = (self.place / LANES, self.place % LANES);
+        let rows = if self.place < records.len() {
+            shares[index / per_share]
+                .lists
+                .get(index % per_share)
+                .people
+        } else {
+            &[]
+        };
+        rows.iter().filter_map(move |row| {
+            let other = &records[row.place[lane] as usize];
+            (row.touch[lane] > 0.0 && !other[2].is_nan()).then(|| Neighbour {
+                offset: fixed_point.between(&records[self.place], other),
+                velocity: DVec2::new(other[2].into(), other[3].into()),
+                radius: f64::from(row.touch[lane]) - self.own_radius,
+            })
+        })
+    }
+}
