@@ -1,6 +1,7 @@
 //! Small conversions and tests between `geo` shapes and vectors.
 
-use geo::{BoundingRect, Contains, Coord, Line, LineString, MultiPolygon, Polygon};
+use geo::{Contains, Coord, CoordsIter, Line, LineString, MultiPolygon, Polygon};
+use rstar::{AABB, PointDistance, RTreeObject};
 use sfm_core::DVec2;
 
 use crate::Error;
@@ -25,15 +26,146 @@ pub(crate) fn rings(area: &MultiPolygon) -> impl Iterator<Item = &LineString> {
         .flat_map(|polygon| std::iter::once(polygon.exterior()).chain(polygon.interiors()))
 }
 
-pub(crate) fn edges(area: &MultiPolygon) -> impl Iterator<Item = Line> {
-    rings(area).flat_map(LineString::lines)
+pub(crate) fn edges(area: &MultiPolygon) -> impl Iterator<Item = Segment> {
+    rings(area).flat_map(LineString::lines).map(Segment::from)
 }
 
+/// A straight piece of a wall, a door or an outline.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Segment {
+    pub start: DVec2,
+    pub end: DVec2,
+}
+
+impl Segment {
+    #[inline]
+    pub fn new(start: DVec2, end: DVec2) -> Self {
+        Self { start, end }
+    }
+
+    #[inline]
+    pub fn along(&self) -> DVec2 {
+        self.end - self.start
+    }
+
+    #[inline]
+    pub fn length(&self) -> f64 {
+        self.along().length()
+    }
+
+    #[inline]
+    pub fn at(&self, share: f64) -> DVec2 {
+        self.start + self.along() * share
+    }
+
+    /// The unit vector to the left.
+    #[inline]
+    pub fn normal(&self) -> DVec2 {
+        self.along().perp().normalize_or_zero()
+    }
+
+    /// The share of the length at which the foot of `point` lies; beyond the ends, not 0 to 1.
+    #[inline]
+    pub fn share_at(&self, point: DVec2) -> f64 {
+        (point - self.start).dot(self.along())
+            / self.along().length_squared().max(f64::MIN_POSITIVE)
+    }
+
+    #[inline]
+    pub fn nearest(&self, point: DVec2) -> DVec2 {
+        self.at(self.share_at(point).clamp(0.0, 1.0))
+    }
+
+    #[inline]
+    pub fn distance(&self, point: DVec2) -> f64 {
+        self.nearest(point).distance(point)
+    }
+
+    /// The share of the length at which `other` crosses or touches this.
+    pub fn crossing(&self, other: &Self) -> Option<f64> {
+        let (apart, turn) = (
+            other.start - self.start,
+            self.along().perp_dot(other.along()),
+        );
+        let shares = [other.along(), self.along()].map(|along| apart.perp_dot(along) / turn);
+        shares
+            .iter()
+            .all(|share| (0.0..=1.0).contains(share))
+            .then_some(shares[0])
+    }
+
+    /// Whether all of `other` is within `tolerance` m of this.
+    pub fn covers(&self, other: &Self, tolerance: f64) -> bool {
+        self.distance(other.start).max(self.distance(other.end)) <= tolerance
+    }
+
+    pub fn reversed(&self) -> Self {
+        Self::new(self.end, self.start)
+    }
+
+    /// The rectangle from `near` to `far` m to the left of this.
+    pub fn strip(&self, near: f64, far: f64) -> Polygon {
+        let (near, far) = (self.normal() * near, self.normal() * far);
+        let corners = [
+            self.start + near,
+            self.end + near,
+            self.end + far,
+            self.start + far,
+        ];
+        Polygon::new(corners.map(coord).into_iter().collect(), Vec::new())
+    }
+
+    pub fn line(&self) -> LineString {
+        LineString(vec![coord(self.start), coord(self.end)])
+    }
+}
+
+impl From<Line> for Segment {
+    fn from(line: Line) -> Self {
+        Self::new(vector(line.start), vector(line.end))
+    }
+}
+
+impl RTreeObject for Segment {
+    type Envelope = AABB<[f64; 2]>;
+
+    fn envelope(&self) -> Self::Envelope {
+        AABB::from_corners(self.start.into(), self.end.into())
+    }
+}
+
+impl PointDistance for Segment {
+    fn distance_2(&self, point: &[f64; 2]) -> f64 {
+        self.nearest((*point).into())
+            .distance_squared((*point).into())
+    }
+}
+
+/// The sides of a ring that does not repeat its first corner.
+pub(crate) fn sides(corners: &[DVec2]) -> impl Iterator<Item = Segment> {
+    (0..corners.len()).map(|k| Segment::new(corners[k], corners[(k + 1) % corners.len()]))
+}
+
+/// The point of a convex, anticlockwise ring's area that is nearest to `point`.
+pub(crate) fn nearest_in(corners: &[DVec2], point: DVec2) -> DVec2 {
+    let is_inside = |side: Segment| side.along().perp_dot(point - side.start) >= 0.0;
+    if corners.len() > 2 && sides(corners).all(is_inside) {
+        return point;
+    }
+    let feet = sides(corners).map(|side| side.nearest(point));
+    least_by(feet, |foot| foot.distance_squared(point)).unwrap_or(point)
+}
+
+/// The first item with the least `key`.
 #[inline]
-pub(crate) fn nearest_on(start: DVec2, end: DVec2, point: DVec2) -> DVec2 {
-    let along =
-        (point - start).dot(end - start) / start.distance_squared(end).max(f64::MIN_POSITIVE);
-    start.lerp(end, along.clamp(0.0, 1.0))
+pub(crate) fn least_by<T>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> f64,
+) -> Option<T> {
+    let keyed = items.into_iter().map(|item| (key(&item), item));
+    keyed
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, item)| item)
 }
 
 pub(crate) fn disc(centre: DVec2, radius: f64) -> Polygon {
@@ -59,6 +191,10 @@ pub(crate) fn parse_area(key: impl std::fmt::Display, text: &str) -> Result<Mult
     evac_files::wkt::parse_area(text).map_err(|error| Error::in_geometry(key, &error))
 }
 
+pub(crate) fn parse_line(key: impl std::fmt::Display, text: &str) -> Result<LineString, Error> {
+    evac_files::wkt::parse_line(text).map_err(|error| Error::in_geometry(key, &error))
+}
+
 /// A bounding box, for ruling most points out quickly.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bounds {
@@ -67,15 +203,31 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    pub fn of(shape: &impl BoundingRect<f64, Output = Option<geo::Rect>>) -> Self {
+    pub fn of(shape: &impl CoordsIter<Scalar = f64>) -> Self {
+        Self::around(shape.coords_iter().map(vector))
+    }
+
+    pub fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
         let nowhere = Self {
             low: DVec2::INFINITY,
             high: DVec2::NEG_INFINITY,
         };
-        shape.bounding_rect().map_or(nowhere, |rect| Self {
-            low: vector(rect.min()),
-            high: vector(rect.max()),
+        nowhere.with(points)
+    }
+
+    pub fn with(self, points: impl IntoIterator<Item = DVec2>) -> Self {
+        points.into_iter().fold(self, |bounds, point| Self {
+            low: bounds.low.min(point),
+            high: bounds.high.max(point),
         })
+    }
+
+    pub fn centre(&self) -> DVec2 {
+        self.low.midpoint(self.high)
+    }
+
+    pub fn grown(&self, margin: f64) -> AABB<[f64; 2]> {
+        AABB::from_corners((self.low - margin).into(), (self.high + margin).into())
     }
 
     pub fn diagonal(&self) -> f64 {

@@ -30,6 +30,16 @@ pub struct RunResult {
     pub times_by_exit: BTreeMap<String, Vec<f64>>,
     /// What each counting line saw.
     pub lines: BTreeMap<String, LineResult>,
+    /// What each door that the scenario names saw.
+    #[serde(default)]
+    pub doors: BTreeMap<String, LineResult>,
+    /// The busiest of the other doorways and narrow places, by where their middle is.
+    #[serde(default)]
+    pub openings: BTreeMap<String, OpeningResult>,
+    /// By exit, the flow per second that the hand calculation gives its door, or the doors that
+    /// everybody came through if those are narrower.
+    #[serde(default)]
+    pub hand_flow_by_exit: BTreeMap<String, f64>,
     /// The highest pressure on anybody, sampled ten times a second, in N/m.
     pub peak_pressure: f64,
     /// How often the engine had to stop a centre at a wall.
@@ -75,6 +85,24 @@ pub struct LineResult {
     pub times: Vec<f64>,
     /// (count − 1) / (last − first), per second; none without two crossings.
     pub flow: Option<f64>,
+    /// The flow that the hand calculation gives, for a line that runs from wall to wall.
+    #[serde(default)]
+    pub hand_flow: Option<f64>,
+}
+
+/// The use of an opening that was found in the plan.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OpeningResult {
+    /// Its ends, in m.
+    pub line: [[f64; 2]; 2],
+    /// How many passed.
+    pub people: usize,
+    /// When the last did, in s.
+    pub last: f64,
+    /// (people − 1) / (last − first), per second.
+    pub flow: f64,
+    /// The flow that the hand calculation gives.
+    pub hand_flow: f64,
 }
 
 /// Someone who did not get out.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use sfm_core::{ForceModel, SocialForce};
 
 use crate::file::Source;
-use crate::setup::{Model, Setup};
+use crate::model::Model;
+use crate::setup::Setup;
 use crate::{Error, Layout, Override, Run, RunResult};
 
 /// A checked scenario with its routes, ready to run on any seed. Cloning is cheap.
@@ -81,6 +82,23 @@ impl Scenario {
     /// The floor, exits, groups, lines and zones.
     pub fn layout(&self) -> &Layout {
         &self.setup.layout
+    }
+
+    /// The lines that are wall at some time, with when they are open: doors, and the doors of exits.
+    pub fn barriers(&self) -> impl Iterator<Item = (geo::LineString, crate::Schedule)> {
+        let barriers = self.setup.network.barriers.iter();
+        barriers.flat_map(|barrier| {
+            barrier
+                .spans
+                .iter()
+                .map(|span| (span.line(), barrier.schedule))
+        })
+    }
+
+    /// The places from which the broadest body reaches no exit, though nobody starts there: a point
+    /// of each, and its room for centres in m², largest first.
+    pub fn cut_off_places(&self) -> Vec<(sfm_core::DVec2, f64)> {
+        self.setup.cut_off_places()
     }
 
     /// The name of the preset.

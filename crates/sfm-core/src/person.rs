@@ -82,8 +82,8 @@ impl Intent {
     }
 
     /// The same, with the body's radius in m changed from now on, as when someone turns sideways.
-    /// It is held between the least of [`Person::RADIUS`] and the largest that was ever added.
-    /// Neighbours notice within 0.4 s.
+    /// It is held between the least of [`Person::RADIUS`] and the one that they were added with,
+    /// over which pressure is still taken. Neighbours notice within 0.4 s.
     #[must_use]
     pub fn with_radius(self, radius: f64) -> Self {
         Self {
@@ -135,4 +135,9 @@ pub struct Neighbour {
     pub velocity: DVec2,
     /// In m.
     pub radius: f64,
+    /// From 0 for someone heading at a right angle to the person or less, to 1 for head-on. It is 0
+    /// under a model that does not [ask for it](crate::Reach::opposition).
+    pub opposition: f64,
+    /// Whether they were last told to be [braced](Intent::braced).
+    pub braced: bool,
 }

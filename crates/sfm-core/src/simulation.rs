@@ -77,6 +77,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         cohort.anchor[lane] = person.position;
         write(&mut cohort.velocity, lane, person.velocity);
         cohort.radius[lane] = person.radius as f32;
+        cohort.full_radius[lane] = person.radius as f32;
         cohort.mass[lane] = person.mass as f32;
         cohort.pressure[lane] = 0.0;
         cohort.id[lane] = self.added;
@@ -100,6 +101,23 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         if self.finds(handle) {
             self.engine.cohorts[handle.0 / LANES].pinned |= 1 << (handle.0 % LANES);
         }
+    }
+
+    /// Changes a person's radius, as [`Intent::with_radius`] does.
+    pub fn set_radius(&mut self, handle: Handle, radius: f64) {
+        if self.finds(handle) {
+            self.engine.cohorts[handle.0 / LANES].set_radius(handle.0 % LANES, radius);
+        }
+    }
+
+    /// The person who was added last, if there has been no step since.
+    pub fn newest(&self) -> Option<Handle> {
+        self.tags.len().checked_sub(1).map(Handle)
+    }
+
+    /// A person's tag.
+    pub fn tag_mut(&mut self, handle: Handle) -> Option<&mut Tag> {
+        self.finds(handle).then(|| &mut self.tags[handle.0])
     }
 
     /// Puts up a wall without thickness along `line`, such as a door that closes. People stay on
@@ -126,7 +144,6 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         decide: impl Fn(&PersonState, Neighbours<'_>, &mut Tag) -> Intent + Sync,
     ) {
         let (period, parallel) = (self.scene.walls.period(), self.engine.is_parallel());
-        let largest_radius = self.scene.largest_radius;
         let (cohorts, surroundings) = self.engine.with_surroundings(&self.scene);
         let steer_cohort = |(index, (cohort, tags)): (usize, (&mut Cohort, &mut [Tag]))| {
             (cohort.watched, cohort.braced) = (0, 0);
@@ -139,8 +156,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
                 cohort.watched |= u16::from(intent.watched) << lane;
                 cohort.braced |= u16::from(intent.braced) << lane;
                 if let Some(radius) = intent.radius {
-                    cohort.radius[lane] =
-                        radius.max(*Person::RADIUS.start()).min(largest_radius) as f32;
+                    cohort.set_radius(lane, radius);
                 }
             }
         };

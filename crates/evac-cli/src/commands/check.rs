@@ -66,17 +66,15 @@ fn describe(contents: &Contents) -> String {
         format!("{:.1} m²", contents.area),
         floor,
     ]];
-    for exit in &contents.exits {
-        let closing = match exit.closes_at {
-            None => String::new(),
-            Some(0.0) => ", closed".to_owned(),
-            Some(time) => format!(", closes at {time} s"),
-        };
-        rows.push(vec![
-            "exit".to_owned(),
-            exit.name.clone(),
-            format!("at {}{closing}", point(exit.centre)),
-        ]);
+    for (kind, passages) in [("exit", &contents.exits), ("door", &contents.doors)] {
+        rows.extend(passages.iter().map(|passage| {
+            let place = format!("at {}, {}", point(passage.centre), passage.schedule);
+            vec![
+                kind.to_owned(),
+                passage.name.clone(),
+                place.trim_end_matches(", ").to_owned(),
+            ]
+        }));
     }
     for group in &contents.groups {
         let density = group

@@ -61,6 +61,7 @@ impl Args {
                     case.name,
                     case.criterion,
                     &case.measured,
+                    if case.fitted { "(fitted)" } else { "" },
                 ]
                 .map(String::from)
                 .to_vec()
@@ -76,6 +77,11 @@ impl Args {
             console::print(console::table(
                 &verification.cases.iter().map(row).collect::<Vec<_>>(),
             ))?;
+            if verification.cases.iter().any(|case| case.fitted) {
+                console::print(
+                    "(fitted): the preset was made to meet this case, so it is no independent check.",
+                )?;
+            }
         }
         Ok(Outcome::done_if(verification.passed))
     }

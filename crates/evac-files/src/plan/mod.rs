@@ -75,3 +75,8 @@ pub fn sketch(path: &Path, options: &PlanOptions) -> Result<Vec<LineString>> {
 pub fn sketch_wkt(text: &str, options: &PlanOptions) -> Result<Vec<LineString>> {
     Parts::sketch(text, options.units.map_or(1.0, Unit::metres))
 }
+
+/// Everything that the polygons cover, exact to a micrometre. They may overlap.
+pub fn union(polygons: &[geo::Polygon]) -> Result<geo::MultiPolygon> {
+    crate::geometry::union(polygons)
+}

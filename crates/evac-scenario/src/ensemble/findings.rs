@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use evac_files::measure::flow;
 
 use super::Ensemble;
 use super::merge::seeds_in_words;
-use crate::{Ending, Remaining, RunResult, Statistics};
+use crate::{Ending, LineResult, OpeningResult, Remaining, RunResult, Statistics};
 
 /// A learned law that guesses more often than this deserves a warning.
 const TOLERATED_OUT_OF_RANGE: f64 = 0.01;
@@ -16,16 +18,18 @@ const TOLERATED_WALL_STOPS: f64 = 0.5;
 const SAME_PLACE: f64 = 3.0;
 const NAMED_PLACES: usize = 5;
 
-/// The use of an exit or a counting line, over all runs.
+/// The use of an exit, a door, a counting line or an opening, over all runs.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Passage {
-    /// The exit's or line's name.
+    /// Its name, or for an opening its place.
     pub name: String,
     /// The mean number of people who passed.
     pub people: f64,
     /// In people per second, over the runs in which at least two passed.
     pub flow: Option<Statistics>,
+    /// What the [hand calculation](crate::hand_calculation) gives for its width, per second.
+    pub hand_flow: Option<f64>,
     /// When the last one passed, in s, over the runs in which anyone did.
     pub last: Option<Statistics>,
 }
@@ -47,16 +51,71 @@ impl Ensemble {
     /// Each exit's use, by name.
     pub fn exits(&self) -> Vec<Passage> {
         let names = self.runs.iter().take(1).flat_map(|run| run.exits.keys());
-        names
-            .map(|name| self.passage(name, |run| run.times_by_exit.get(name)))
-            .collect()
+        let passage = |name: &String| {
+            self.passage(name, |run| {
+                Some(Use::of(
+                    run.times_by_exit.get(name)?,
+                    run.hand_flow_by_exit.get(name).copied(),
+                ))
+            })
+        };
+        names.map(passage).collect()
     }
 
     /// Each counting line's use, by name.
     pub fn lines(&self) -> Vec<Passage> {
-        let names = self.runs.iter().take(1).flat_map(|run| run.lines.keys());
-        names
-            .map(|name| self.passage(name, |run| Some(&run.lines.get(name)?.times)))
+        self.counted(|run| &run.lines)
+    }
+
+    /// The use of each door that the scenario names, by name.
+    pub fn doors(&self) -> Vec<Passage> {
+        self.counted(|run| &run.doors)
+    }
+
+    /// The use of the other openings that were busy in at least half of the runs, over those runs.
+    /// The one that was in use longest comes first.
+    pub fn openings(&self) -> Vec<Passage> {
+        let places = BTreeSet::from_iter(self.runs.iter().flat_map(|run| run.openings.keys()));
+        let is_usual = |place: &&String| {
+            2 * self
+                .runs_with(|run| run.openings.contains_key(*place))
+                .len()
+                >= self.runs.len()
+        };
+        let passage = |place: &String| {
+            self.passage(place, |run| {
+                let &OpeningResult {
+                    people,
+                    flow,
+                    hand_flow,
+                    last,
+                    ..
+                } = run.openings.get(place)?;
+                Some(Use {
+                    people,
+                    flow: Some(flow),
+                    hand_flow: Some(hand_flow),
+                    last: Some(last),
+                })
+            })
+        };
+        let mut passages = Vec::from_iter(places.into_iter().filter(is_usual).map(passage));
+        let load = |passage: &Passage| passage.people / passage.hand_flow.unwrap_or(1.0);
+        passages.sort_by(|a, b| load(b).total_cmp(&load(a)));
+        passages
+    }
+
+    /// The exits, doors, lines and openings, each kind that there is under its name.
+    pub fn passages(&self) -> Vec<(&'static str, Vec<Passage>)> {
+        let kinds = [
+            ("exit", self.exits()),
+            ("door", self.doors()),
+            ("line", self.lines()),
+            ("opening at", self.openings()),
+        ];
+        kinds
+            .into_iter()
+            .filter(|(_, passages)| !passages.is_empty())
             .collect()
     }
 
@@ -134,19 +193,52 @@ impl Ensemble {
         }
     }
 
-    fn passage(&self, name: &str, times_in: impl Fn(&RunResult) -> Option<&Vec<f64>>) -> Passage {
-        let times: Vec<&Vec<f64>> = self.runs.iter().filter_map(times_in).collect();
-        let over_runs = |figure: fn(&[f64]) -> Option<f64>| {
-            Statistics::of(&Vec::from_iter(
-                times.iter().filter_map(|times| figure(times)),
-            ))
+    fn counted(&self, lines_of: fn(&RunResult) -> &BTreeMap<String, LineResult>) -> Vec<Passage> {
+        let names = self
+            .runs
+            .iter()
+            .take(1)
+            .flat_map(|run| lines_of(run).keys());
+        let passage = |name: &String| {
+            self.passage(name, |run| {
+                lines_of(run)
+                    .get(name)
+                    .map(|line| Use::of(&line.times, line.hand_flow))
+            })
+        };
+        names.map(passage).collect()
+    }
+
+    fn passage(&self, name: &str, use_in: impl Fn(&RunResult) -> Option<Use>) -> Passage {
+        let uses = Vec::from_iter(self.runs.iter().filter_map(use_in));
+        let over_runs = |figure: fn(&Use) -> Option<f64>| {
+            Statistics::of(&Vec::from_iter(uses.iter().filter_map(figure)))
         };
         Passage {
             name: name.to_owned(),
-            people: times.iter().map(|times| times.len()).sum::<usize>() as f64
-                / self.runs.len() as f64,
-            flow: over_runs(flow),
-            last: over_runs(|times| times.last().copied()),
+            people: uses.iter().map(|run| run.people).sum::<usize>() as f64 / uses.len() as f64,
+            flow: over_runs(|run| run.flow),
+            hand_flow: uses.iter().filter_map(|run| run.hand_flow).reduce(f64::min),
+            last: over_runs(|run| run.last),
+        }
+    }
+}
+
+/// A passage in one run.
+struct Use {
+    people: usize,
+    flow: Option<f64>,
+    hand_flow: Option<f64>,
+    last: Option<f64>,
+}
+
+impl Use {
+    fn of(times: &[f64], hand_flow: Option<f64>) -> Self {
+        Self {
+            people: times.len(),
+            flow: flow(times),
+            hand_flow,
+            last: times.last().copied(),
         }
     }
 }

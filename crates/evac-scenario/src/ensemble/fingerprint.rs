@@ -9,7 +9,13 @@ use crate::Scenario;
 pub(super) fn of(scenario: &Scenario) -> String {
     let (layout, model) = (scenario.layout(), &scenario.setup.model);
     let floor = (&layout.floor.walkable, layout.floor.period());
-    let contents = (&layout.exits, &layout.groups, &layout.lines, &layout.zones);
+    let contents = (
+        &layout.exits,
+        &layout.doors,
+        &layout.groups,
+        &layout.lines,
+        &layout.zones,
+    );
     let law = (&model.keys, model.settings, scenario.model_label());
     let all = (floor, contents, law, scenario.max_time());
     digest(env!("CARGO_PKG_VERSION"), format!("{all:?}").as_bytes())

@@ -6,7 +6,7 @@ use toml::{Table, Value};
 use crate::Error;
 
 /// The top-level keys that hold lists.
-const LISTS: [&str; 4] = ["exits", "groups", "lines", "zones"];
+const LISTS: [&str; 5] = ["exits", "doors", "groups", "lines", "zones"];
 
 /// A value that replaces one in the scenario file, as `--set KEY=VALUE` does.
 #[derive(Clone, Debug, PartialEq)]

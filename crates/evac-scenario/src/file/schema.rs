@@ -18,6 +18,8 @@ pub(crate) struct ScenarioKeys {
     #[serde(default)]
     pub exits: Vec<ExitKeys>,
     #[serde(default)]
+    pub doors: Vec<DoorKeys>,
+    #[serde(default)]
     pub groups: Vec<GroupKeys>,
     #[serde(default)]
     pub populations: BTreeMap<String, PopulationKeys>,
@@ -78,9 +80,24 @@ pub(crate) struct ColumnKeys {
 pub(crate) struct ExitKeys {
     pub name: Option<String>,
     pub area: Option<String>,
+    pub line: Option<String>,
     #[serde(default)]
     pub closed: bool,
+    pub opens_at: Option<f64>,
     pub closes_at: Option<f64>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct DoorKeys {
+    pub name: Option<String>,
+    pub line: String,
+    #[serde(default)]
+    pub closed: bool,
+    pub opens_at: Option<f64>,
+    pub closes_at: Option<f64>,
+    pub max_flow: Option<f64>,
+    pub one_way: Option<[f64; 2]>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -97,10 +114,11 @@ pub(crate) struct GroupKeys {
     pub radius: Option<Distribution>,
     pub mass: Option<Distribution>,
     pub premovement: Option<Distribution>,
-    pub exit: Option<String>,
+    pub sideways: Option<bool>,
+    pub exit: Option<Mix>,
     pub exit_choice: Option<ExitChoice>,
     #[serde(default)]
-    pub waypoints: Vec<Waypoint>,
+    pub waypoints: Vec<WaypointKeys>,
     pub direction: Option<[f64; 2]>,
     pub visibility: Option<f64>,
     pub herding: Option<f64>,
@@ -110,7 +128,7 @@ pub(crate) struct GroupKeys {
 #[derive(Debug, Deserialize)]
 #[serde(
     untagged,
-    expecting = "expected a population's name, or shares such as { adults = 0.8, elderly = 0.2 }"
+    expecting = "expected a name, or shares such as { adults = 0.8, elderly = 0.2 }"
 )]
 pub(crate) enum Mix {
     One(String),
@@ -122,7 +140,7 @@ pub(crate) enum Mix {
     untagged,
     expecting = "expected a point such as [3, 4] or a WKT polygon"
 )]
-pub(crate) enum Waypoint {
+pub(crate) enum WaypointKeys {
     Point([f64; 2]),
     Area(String),
 }
@@ -142,6 +160,7 @@ pub(crate) struct PopulationKeys {
     pub radius: Option<Distribution>,
     pub mass: Option<Distribution>,
     pub premovement: Option<Distribution>,
+    pub sideways: Option<bool>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -181,6 +200,8 @@ pub(crate) struct ModelKeys {
     pub sharpness: Option<f64>,
     pub creep: Option<f64>,
     pub evasion: Option<f64>,
+    pub specific_flow: Option<f64>,
+    pub push_limit: Option<f64>,
     pub noise: f64,
     #[serde(default)]
     pub injuries: bool,

@@ -1,16 +1,19 @@
 //! Putting people on the floor: at the start, and from sources as the run goes on.
 
-use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
+use rstar::RTree;
+use rstar::primitives::Rectangle;
 use sfm_core::Simulation;
 
-use super::mind::Mind;
+use super::agent::{Agent, State, pack};
 use super::placement::{Drawn, Occupancy, draw_people, place, stream};
 use crate::Error;
+use crate::layout::Build;
+use crate::network::NONE;
 use crate::setup::Setup;
 
 /// Places tried per tick for someone who is due to enter.
-const ATTEMPTS: usize = 10;
+const ATTEMPTS: usize = 20;
 
 /// By group.
 pub(super) struct Arrivals {
@@ -23,7 +26,7 @@ impl Arrivals {
     pub fn start(
         setup: &Setup,
         seed: u64,
-        simulation: &mut Simulation<Mind>,
+        simulation: &mut Simulation<Agent>,
     ) -> Result<Self, Error> {
         let groups = &setup.layout.groups;
         let mut streams: Vec<_> = (0..groups.len()).map(|group| stream(seed, group)).collect();
@@ -35,7 +38,7 @@ impl Arrivals {
         place(setup, &mut waiting, &mut streams)?;
         for group in (0..groups.len()).filter(|&group| groups[group].rate.is_none()) {
             for person in std::mem::take(&mut waiting[group]) {
-                enter(setup, simulation, group, &person, 0.0, &mut streams[group])?;
+                enter(setup, simulation, group, &person)?;
             }
         }
         Ok(Self { waiting, streams })
@@ -49,37 +52,45 @@ impl Arrivals {
     pub fn feed(
         &mut self,
         setup: &Setup,
-        simulation: &mut Simulation<Mind>,
+        simulation: &mut Simulation<Agent>,
     ) -> Result<bool, Error> {
-        let (time, mut flowing) = (simulation.time(), false);
-        for (index, (waiting, rng)) in self.waiting.iter_mut().zip(&mut self.streams).enumerate() {
-            let (group, region) = (&setup.layout.groups[index], &setup.routes[index].region);
-            let Some(rate) = group.rate.filter(|_| !waiting.is_empty()) else {
-                continue;
-            };
-            let due = ((time * rate + 1e-9) as usize + 1).min(group.count)
-                - (group.count - waiting.len());
-            if due == 0 {
-                flowing = true;
-                continue;
+        let (groups, time) = (&setup.layout.groups, simulation.time());
+        let due_from = |index: usize| {
+            let (group, waiting) = (&groups[index], self.waiting[index].len());
+            let due =
+                ((time * group.rate.filter(|_| waiting > 0)? + 1e-9) as usize + 1).min(group.count);
+            Some((index, due - (group.count - waiting)))
+        };
+        let mut due = Vec::from_iter((0..groups.len()).filter_map(due_from));
+        let mut flowing = due.iter().any(|&(_, due)| due == 0);
+        due.retain(|&(_, due)| due > 0);
+        if due.is_empty() {
+            return Ok(flowing);
+        }
+        let mut taken = Occupancy::new(setup);
+        let areas = due
+            .iter()
+            .map(|&(group, _)| Rectangle::from(setup.regions[group].bounds.grown(taken.cell)));
+        let areas = RTree::bulk_load(areas.collect());
+        for (other, agent) in simulation.people() {
+            let mut images = setup.layout.floor.period().images();
+            if images.any(|shift| {
+                areas
+                    .locate_at_point((other.position + shift).to_array())
+                    .is_some()
+            }) {
+                taken.insert(other.position, agent.radius.into());
             }
-            let mut taken = Occupancy::new(setup);
-            for (other, _) in simulation.people() {
-                let near = |shift| {
-                    region.bounds.distance(other.position + shift)
-                        < other.radius + group.largest_radius()
-                };
-                if setup.layout.floor.period().images().any(near) {
-                    taken.insert(other.position, other.radius);
-                }
-            }
+        }
+        for (group, due) in due {
+            let (waiting, rng) = (&mut self.waiting[group], &mut self.streams[group]);
             for _ in 0..due {
-                let Some(person) =
-                    waiting.pop_if(|person| taken.scatter(&mut person.body, region, ATTEMPTS, rng))
+                let Some(person) = waiting
+                    .pop_if(|person| taken.scatter(&mut person.body, setup, group, ATTEMPTS, rng))
                 else {
                     break;
                 };
-                enter(setup, simulation, index, &person, time, rng)?;
+                enter(setup, simulation, group, &person)?;
                 flowing = true;
             }
         }
@@ -89,22 +100,39 @@ impl Arrivals {
 
 fn enter(
     setup: &Setup,
-    simulation: &mut Simulation<Mind>,
+    simulation: &mut Simulation<Agent>,
     group: usize,
     person: &Drawn,
-    time: f64,
-    rng: &mut ChaCha8Rng,
 ) -> Result<(), Error> {
-    let bearing = rng.random::<f32>() * std::f32::consts::TAU;
-    simulation.add(
-        person.body,
-        Mind::new(
-            setup,
-            group,
-            person.desired_speed,
-            time as f32 + person.premovement,
-            bearing,
-        ),
-    )?;
+    let (own, position) = (&setup.layout.groups[group], person.body.position);
+    let agent = Agent {
+        group: group as u16,
+        assigned: person.exit,
+        waypoint: 0,
+        build: person.build,
+        searching: own.smoke.is_some(),
+        unwatched: 0,
+        crowd: 0,
+        faces_oncomer: false,
+        triangle: NONE,
+        desired_speed: person.desired_speed,
+        radius: person.body.radius as f32,
+        time: simulation.time() as f32 + person.premovement,
+        state: State::Waiting {
+            home: pack(position, setup.origin),
+        },
+    };
+    simulation.add(person.body, agent)?;
+    // Somebody who was put into a row of seats starts sideways.
+    let room = if own.positions.is_empty() {
+        f64::INFINITY
+    } else {
+        setup.layout.floor.clearance(position) - Build::SLACK
+    };
+    if room < person.body.radius
+        && let Some(handle) = simulation.newest()
+    {
+        simulation.set_radius(handle, room.max(agent.least_radius()));
+    }
     Ok(())
 }

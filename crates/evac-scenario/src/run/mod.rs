@@ -1,29 +1,31 @@
 //! One run of a scenario, step by step.
 
+mod agent;
 mod arrivals;
-mod exit_choice;
+mod barriers;
 mod frames;
-mod herding;
-mod mind;
 mod placement;
-mod queues;
+mod planning;
 mod steering;
 mod summary;
 mod tally;
+mod waiting;
 
-use std::sync::atomic::AtomicBool;
-
-use sfm_core::{PersonState, Settings, Simulation};
+use sfm_core::{DVec2, PersonState, Settings, Simulation};
 
 pub use tally::Departure;
 
-use crate::setup::{Goal, Setup};
+use crate::geometry::Segment;
+use crate::layout::Goal;
+use crate::network::NONE;
+use crate::setup::Setup;
+use crate::wayfinding::{Crossing, Herd};
 use crate::{Ending, Error, RunResult, Scenario};
+use agent::{Agent, State, pack, unpack};
 use arrivals::Arrivals;
-use herding::Herd;
-use mind::Mind;
-use queues::Queues;
-use steering::Steering;
+use barriers::Barriers;
+use planning::Planner;
+use steering::{Findings, Steering};
 use tally::Tally;
 
 /// Sources, pressures and routes are looked at this often, in s.
@@ -32,8 +34,11 @@ const TICK: f64 = 0.1;
 /// a longer delay a runner swings from post to post before a door and never enters it.
 const RUSH: f64 = 3.0;
 const RUSH_TICK: f64 = 0.02;
-/// The queues are surveyed every so many ticks.
-const SURVEY_TICKS: u32 = 5;
+/// The queues are surveyed every so many ticks, and people in smoke look around every so many.
+const SURVEY_TICKS: u32 = 20;
+const LOOKING_TICKS: u32 = 3;
+/// Someone who is out walks on for this far, in m, or this long, in s, and holds up those behind.
+const WALK_ON: (f64, f32) = (1.4, 3.0);
 /// A run in which nobody has got any nearer to an exit for this long, in s, is stuck.
 const PATIENCE: f64 = 60.0;
 /// After this long without progress, in s, people who look ahead start to give way to each other.
@@ -43,9 +48,16 @@ const GRIDLOCK: f64 = 3.0;
 pub struct Run<'a> {
     setup: &'a Setup,
     seed: u64,
-    simulation: Simulation<Mind>,
+    simulation: Simulation<Agent>,
     arrivals: Arrivals,
-    queues: Queues,
+    barriers: Barriers,
+    planner: Planner,
+    /// Those that the gates have not been told of yet.
+    crossings: Vec<Crossing>,
+    needs_planning: bool,
+    offers_choices: bool,
+    /// Those who are out, but still walk on.
+    walking_on: usize,
     herd: Herd,
     tally: Tally,
     steps_per_steering: u64,
@@ -78,12 +90,17 @@ impl<'a> Run<'a> {
             seed,
             simulation,
             arrivals,
-            queues: Queues::default(),
+            barriers: Barriers::new(setup),
+            planner: Planner::new(setup),
+            crossings: Vec::new(),
+            needs_planning: true,
+            offers_choices: setup.network.offers_choices(),
+            walking_on: 0,
             herd: Herd::default(),
             steps_per_steering: ((if rushes { RUSH_TICK } else { TICK } / settings.time_step)
                 .round() as u64)
                 .max(1),
-            tally: Tally::new(&setup.layout),
+            tally: Tally::new(setup),
             leavers: Vec::new(),
             steps: 0,
             last_progress: 0.0,
@@ -100,11 +117,21 @@ impl<'a> Run<'a> {
         }
         let steps_per_tick = (TICK / self.time_step()).round() as u64;
         let tick = (self.steps / steps_per_tick) as u32;
-        if self.steps.is_multiple_of(steps_per_tick) {
-            self.tick(tick)?;
+        let is_tick = self.steps.is_multiple_of(steps_per_tick);
+        self.leavers.clear();
+        if self.barriers.update(self.setup, &mut self.simulation)? {
+            self.reconsider_all();
+        }
+        if is_tick {
+            self.tick()?;
         }
         if (self.steps % steps_per_tick).is_multiple_of(self.steps_per_steering) {
+            self.plan(is_tick && tick.is_multiple_of(LOOKING_TICKS));
             self.steer(tick);
+        }
+        if is_tick && self.offers_choices && (tick.is_multiple_of(SURVEY_TICKS) || tick == 5) {
+            let time = self.time();
+            self.planner.survey(self.setup, &mut self.simulation, time);
         }
         self.simulation.step()?;
         self.steps += 1;
@@ -134,15 +161,20 @@ impl<'a> Run<'a> {
     pub fn people(&self) -> impl Iterator<Item = (PersonState, usize)> {
         self.simulation
             .people()
-            .map(|(person, mind)| (person, usize::from(mind.group)))
+            .filter(|(_, agent)| !agent.is_out())
+            .map(|(person, agent)| (person, usize::from(agent.group)))
     }
 
     /// Each person's id with the index of the exit that they are heading for, if they are.
     pub fn chosen_exits(&self) -> impl Iterator<Item = (u32, usize)> {
-        self.simulation
-            .people()
-            .filter(|(_, mind)| mind.exit != mind::NO_EXIT)
-            .map(|(person, mind)| (person.id, mind.exit.into()))
+        self.simulation.people().filter_map(|(person, agent)| {
+            let exit = match agent.state {
+                State::Walking(progress) => self.planner.routes.get(progress.link)?.exit,
+                State::Lost { exit } => exit,
+                _ => NONE,
+            };
+            (exit != NONE).then_some((person.id, exit as usize))
+        })
     }
 
     /// Those who are out so far, step by step.
@@ -150,63 +182,137 @@ impl<'a> Run<'a> {
         &self.tally.departures
     }
 
-    fn tick(&mut self, tick: u32) -> Result<(), Error> {
-        let (setup, time) = (self.setup, self.time());
-        if self.arrivals.feed(setup, &mut self.simulation)? {
+    fn tick(&mut self) -> Result<(), Error> {
+        let (setup, time, before) = (self.setup, self.time(), self.simulation.count());
+        if self.arrivals.feed(setup, &mut self.simulation)? || time < self.barriers.last_opening {
             self.last_progress = time;
         }
+        self.needs_planning |= self.simulation.count() > before;
         self.check_pressures();
-
-        let (layout, people) = (&setup.layout, || self.simulation.people());
-        let weighs_queues = |goal| match goal {
-            Goal::Exit(exit) => layout.exits[exit].closes_at <= time,
-            goal => goal == Goal::Choose(Default::default()),
-        };
-        if layout.exits.len() > 1
-            && tick.is_multiple_of(SURVEY_TICKS)
-            && layout.groups.iter().any(|group| weighs_queues(group.goal))
-        {
-            let ways = people().filter_map(|(person, mind)| {
-                Some((
-                    usize::from(mind.exit),
-                    mind.way_out(setup, person.position)?,
-                ))
-            });
-            self.queues.survey(
-                layout.exits.len(),
-                ways,
-                top_speed(setup),
-                &self.tally.departures,
-                time,
-            );
-        }
-        let herds = layout
-            .groups
-            .iter()
-            .any(|group| group.smoke.is_some_and(|smoke| smoke.herding > 0.0));
-        if herds {
-            self.herd = Herd::new(people().map(|(person, _)| person));
+        let herds = |group: &crate::Group| group.smoke.is_some_and(|smoke| smoke.herding > 0.0);
+        if setup.layout.groups.iter().any(herds) {
+            self.herd = Herd::new(self.people().map(|(person, _)| person));
         }
         Ok(())
     }
 
+    /// Gives a route to those who set off or have lost theirs.
+    fn plan(&mut self, looks_around: bool) {
+        let (setup, time) = (self.setup, self.time());
+        let looks_around = looks_around
+            && setup
+                .layout
+                .groups
+                .iter()
+                .any(|group| group.smoke.is_some());
+        if !std::mem::take(&mut self.needs_planning) && !looks_around {
+            return;
+        }
+        let mut out = Vec::new();
+        for (person, agent) in self
+            .simulation
+            .people_mut()
+            .filter(|(person, _)| !person.pinned)
+        {
+            let exit = match agent.state {
+                State::Waiting { .. } if time as f32 >= agent.time => {
+                    agent.triangle = setup.network.locate(person.position, agent.triangle);
+                    NONE
+                }
+                State::Lost { exit } => exit,
+                State::Searching(_) | State::Walking(_)
+                    if looks_around
+                        && agent.searching
+                        && setup
+                            .targets
+                            .waypoint(agent.group.into(), agent.waypoint.into())
+                            .is_none() =>
+                {
+                    NONE
+                }
+                _ => continue,
+            };
+            if let Some(exit) = setup
+                .tripwires
+                .exit_around(&setup.layout, person.position, time)
+            {
+                out.push((
+                    person,
+                    Departure {
+                        id: person.id,
+                        group: agent.group.into(),
+                        exit,
+                        time,
+                    },
+                ));
+            } else if matches!(
+                setup.layout.groups[usize::from(agent.group)].goal,
+                Goal::Direction(_)
+            ) {
+                agent.state = State::Trapped;
+            } else {
+                self.planner.plan(setup, &person, agent, exit, time);
+            }
+        }
+        for (person, departure) in out {
+            self.depart(person, departure, None);
+        }
+    }
+
+    /// When a door has opened or closed, everybody knows at once.
+    fn reconsider_all(&mut self) {
+        let (setup, time) = (self.setup, self.time());
+        for (person, agent) in self.simulation.people_mut() {
+            let is_out = setup
+                .tripwires
+                .exit_around(&setup.layout, person.position, time)
+                .is_some();
+            match agent.state {
+                State::Walking(_) if !is_out => {
+                    _ = self.planner.reconsider(setup, person.position, agent, time)
+                }
+                State::Walking(_) | State::Trapped => agent.state = State::LOST,
+                _ => {}
+            }
+        }
+        (self.needs_planning, self.last_progress) = (true, time);
+    }
+
     fn steer(&mut self, tick: u32) {
         let (setup, time) = (self.setup, self.time());
-
         let steering = Steering {
             setup,
+            planner: &self.planner,
+            herd: &self.herd,
             time,
             tick,
-            queues: &self.queues,
-            herd: &self.herd,
-            gridlocked: setup.model.law.parameters().look_ahead.is_some()
-                && time - self.last_progress > GRIDLOCK,
-            progress: AtomicBool::new(false),
+            elapsed: self.steps_per_steering as f64 * self.time_step(),
+            gridlocked: setup.model.is_considerate() && time - self.last_progress > GRIDLOCK,
+            found: Findings::default(),
         };
         self.simulation
-            .steer(|person, mind| steering.decide(person, mind));
-        if steering.progress.into_inner() {
+            .steer_among(|person, neighbours, agent| steering.decide(person, neighbours, agent));
+        let Findings {
+            progress,
+            needs_planning,
+            crossings,
+        } = steering.found;
+        if progress.is_raised() {
             self.last_progress = time;
+        }
+        self.needs_planning |= needs_planning.is_raised();
+        let mut crossings = crossings.into_inner().unwrap_or_default();
+        crossings.sort_by_key(|crossing| crossing.person);
+        self.crossings.extend(&crossings);
+        self.planner
+            .gates
+            .update(&setup.network, &self.crossings, time);
+        self.crossings.clear();
+        let portals = crossings
+            .iter()
+            .map(|crossing| (crossing.person, setup.network.portal(crossing.portal)));
+        for (person, portal) in portals.filter(|(_, portal)| setup.network.is_doorway(portal)) {
+            self.tally.last_doorway.insert(person, portal.opening);
         }
     }
 
@@ -230,24 +336,79 @@ impl<'a> Run<'a> {
     }
 
     fn count(&mut self) {
-        let (time, dt) = (self.time(), self.time_step());
-        self.leavers.clear();
-        for (person, mind) in self.simulation.watched() {
-            if self
-                .tally
-                .observe(&self.setup.layout, &person, mind.group.into(), time, dt)
-            {
-                self.leavers.push(person);
+        let (setup, time, dt) = (self.setup, self.time(), self.time_step());
+        let (mut out, mut gone) = (Vec::new(), Vec::new());
+        for (person, agent) in self.simulation.watched() {
+            if let State::Leaving { to, angle } = agent.state {
+                let left = (unpack(to, setup.origin) - person.position)
+                    .dot(DVec2::from_angle(angle.into()));
+                let is_gone = left <= 0.0 || time as f32 > agent.time;
+                gone.extend(is_gone.then_some(person.handle));
+            } else if let Some(entry) = self.tally.observe(setup, &person, time, dt) {
+                let departure = Departure {
+                    id: person.id,
+                    group: agent.group.into(),
+                    exit: entry.exit,
+                    time: entry.time,
+                };
+                out.push((person, departure, entry.direction));
             }
         }
-        for leaver in &self.leavers {
-            self.simulation.remove(leaver.handle);
-            self.last_progress = time;
+        self.walking_on -= gone.len();
+        gone.into_iter()
+            .for_each(|person| self.simulation.remove(person));
+        for (person, departure, direction) in out {
+            let ahead = Segment::new(
+                person.position,
+                person.position + direction * (WALK_ON.0 + 2.0 * person.radius),
+            );
+            let free = setup.layout.floor.outline.first_hit(&ahead).unwrap_or(1.0) * ahead.length()
+                - 2.0 * person.radius;
+            self.depart(person, departure, (free > 0.0).then_some(direction * free));
+        }
+    }
+
+    fn depart(&mut self, person: PersonState, departure: Departure, onward: Option<DVec2>) {
+        let time = self.time();
+        if let Some(agent) = self.simulation.tag_mut(person.handle) {
+            let portals = self
+                .planner
+                .gates_at_exit(self.setup, person.position, agent);
+            let passed = portals
+                .iter()
+                .map(|&portal| self.setup.network.portal(portal));
+            if let Some(door) = passed
+                .rev()
+                .find(|portal| self.setup.network.is_doorway(portal))
+            {
+                self.tally.last_doorway.insert(person.id, door.opening);
+            }
+            self.crossings
+                .extend(portals.into_iter().map(|portal| Crossing {
+                    person: person.id,
+                    portal,
+                    is_undone: false,
+                }));
+        }
+        self.tally.depart(departure);
+        self.leavers.push(person);
+        self.last_progress = time;
+        match onward.zip(self.simulation.tag_mut(person.handle)) {
+            Some((direction, agent)) => {
+                agent.state = State::Leaving {
+                    to: pack(person.position + direction, self.setup.origin),
+                    angle: direction.to_angle() as f32,
+                };
+                agent.time = time as f32 + WALK_ON.1;
+                self.walking_on += 1;
+            }
+            None => self.simulation.remove(person.handle),
         }
     }
 
     fn find_ending(&self) -> Option<Ending> {
-        if self.simulation.count() == self.injured && self.arrivals.waiting() == 0 {
+        if self.simulation.count() == self.injured + self.walking_on && self.arrivals.waiting() == 0
+        {
             Some(if self.injured == 0 {
                 Ending::EveryoneOut
             } else {
@@ -270,4 +431,10 @@ fn top_speed(setup: &Setup) -> f64 {
         .flat_map(|group| &group.profiles)
         .map(|profile| profile.desired_speed.most)
         .fold(0.0, f64::max)
+}
+
+/// A number from 0 to 1 that is spread evenly over people, and is another in each round.
+fn spread_evenly(person: u32, round: u32) -> f64 {
+    const GOLDEN: f64 = 0.618_033_988_749_895;
+    (f64::from(person) * GOLDEN + f64::from(round) * GOLDEN.sqrt()).fract()
 }

@@ -7,12 +7,14 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use sfm_core::{DVec2, Period, Person};
 
+use super::agent::NO_EXIT;
 use crate::Error;
 use crate::geometry::show;
-use crate::setup::{Group, Profile, Region, Setup};
+use crate::layout::{Build, Goal, Group, Profile};
+use crate::setup::Setup;
 
 /// Random places tried for one person before the area counts as crowded.
-const ATTEMPTS: usize = 300;
+const ATTEMPTS: usize = 1000;
 /// Given positions may overlap by this much, in m.
 const GIVEN_OVERLAP: f64 = 0.02;
 
@@ -21,6 +23,8 @@ pub(super) struct Drawn {
     pub body: Person,
     pub desired_speed: f32,
     pub premovement: f32,
+    pub build: Build,
+    pub exit: u16,
 }
 
 /// Each group has a stream of its own, so that changing one leaves the others as they were.
@@ -30,16 +34,41 @@ pub(super) fn stream(seed: u64, group: usize) -> ChaCha8Rng {
     rng
 }
 
-/// The group's people, with its populations in their exact shares and in random order.
-pub(super) fn draw_people(group: &Group, rng: &mut ChaCha8Rng) -> Vec<Drawn> {
-    let mut profiles: Vec<&Profile> = Vec::with_capacity(group.count);
-    let mut share = 0.0;
-    for profile in &group.profiles {
-        share += profile.share;
-        profiles.resize((share * group.count as f64).round() as usize, profile);
+/// So many items in their exact shares, in random order.
+fn in_shares<T: Copy>(
+    count: usize,
+    shares: impl Iterator<Item = (T, f64)>,
+    rng: &mut ChaCha8Rng,
+) -> Vec<T> {
+    let (mut items, mut total) = (Vec::with_capacity(count), 0.0);
+    for (item, share) in shares {
+        total += share;
+        items.resize((total * count as f64).round() as usize, item);
     }
-    profiles.shuffle(rng);
+    items.shuffle(rng);
+    items
+}
+
+pub(super) fn draw_people(group: &Group, rng: &mut ChaCha8Rng) -> Vec<Drawn> {
+    let profiles = in_shares(
+        group.count,
+        group
+            .profiles
+            .iter()
+            .map(|profile| (profile, profile.share)),
+        rng,
+    );
+    let mut exits = match &group.goal {
+        Goal::Exits(exits) => in_shares(
+            group.count,
+            exits.iter().map(|&(exit, share)| (exit as u16, share)),
+            rng,
+        ),
+        _ => Vec::new(),
+    };
     let draw = |profile: &Profile| Drawn {
+        build: profile.build,
+        exit: exits.pop().unwrap_or(NO_EXIT),
         body: Person {
             radius: profile.radius.draw(rng),
             mass: profile.mass.draw(rng),
@@ -99,22 +128,18 @@ pub(super) fn place(
                 && groups[index].count > 0
         })
         .collect();
-    let density = |index: usize| groups[index].count as f64 / setup.routes[index].region.size();
+    let density = |index: usize| groups[index].count as f64 / setup.regions[index].size();
     order.sort_by(|&a, &b| density(b).total_cmp(&density(a)));
     for index in order {
-        let (region, people, rng) = (
-            &setup.routes[index].region,
-            &mut people[index],
-            &mut streams[index],
-        );
+        let (people, rng) = (&mut people[index], &mut streams[index]);
         let before = taken.bodies.len();
         if !people
             .iter_mut()
-            .all(|person| taken.scatter(&mut person.body, region, ATTEMPTS, rng))
+            .all(|person| taken.scatter(&mut person.body, setup, index, ATTEMPTS, rng))
         {
             let scattered = taken.bodies.len() - before;
             taken.truncate(before);
-            pack(&groups[index], region, people, &mut taken, rng, scattered)?;
+            pack(setup, index, people, &mut taken, rng, scattered)?;
         }
     }
     Ok(())
@@ -122,8 +147,8 @@ pub(super) fn place(
 
 /// For a crowd too dense to scatter: random sites of the widest lattice that has enough.
 fn pack(
-    group: &Group,
-    region: &Region,
+    setup: &Setup,
+    index: usize,
     people: &mut [Drawn],
     taken: &mut Occupancy,
     rng: &mut ChaCha8Rng,
@@ -133,11 +158,22 @@ fn pack(
         .iter()
         .map(|person| person.body.radius)
         .fold(0.0, f64::max);
+    let (group, region) = (&setup.layout.groups[index], &setup.regions[index]);
     let sites_at = |spacing: f64| -> Vec<DVec2> {
-        region
-            .lattice(spacing)
-            .filter(|&site| taken.overlapping(site, radius).is_none())
-            .collect()
+        let [flush, inset] = [0.0, radius].map(|inset| {
+            let sites = region.lattice(spacing, inset, |cell| {
+                setup.out_of_reach(index, cell).is_none()
+            });
+            let is_free = |&site: &DVec2| {
+                taken.overlapping(site, radius).is_none() && setup.has_room_at(site, radius)
+            };
+            Vec::from_iter(sites.map(|(site, _)| site).filter(is_free))
+        });
+        if flush.len() > inset.len() {
+            flush
+        } else {
+            inset
+        }
     };
     let mut sites = sites_at(2.0 * radius + 1e-3);
     let capacity = sites.len();
@@ -164,7 +200,15 @@ fn pack(
     if placed == people.len() {
         return Ok(());
     }
-    let place = region.bounds.low.midpoint(region.bounds.high);
+    let place = region.bounds.centre();
+    if placed.max(scattered) == 0 && taken.bodies.is_empty() {
+        let cause = format!(
+            "the area of `{}` has no place for a body {:.2} m wide that is clear of the walls and not in an exit",
+            group.name,
+            2.0 * radius
+        );
+        return Err(Error::invalid(&group.key, cause));
+    }
     let cause = format!(
         "{} people of `{}` do not fit in their area around {}: about {} would; lower the count or the radius, or enlarge the area",
         group.count,
@@ -177,7 +221,7 @@ fn pack(
 
 /// The bodies placed so far, in a grid of cells one body wide.
 pub(super) struct Occupancy {
-    cell: f64,
+    pub cell: f64,
     period: Period,
     /// The last body put into each cell.
     cells: HashMap<[i32; 2], u32, rustc_hash::FxBuildHasher>,
@@ -213,13 +257,20 @@ impl Occupancy {
     pub fn scatter(
         &mut self,
         body: &mut Person,
-        region: &Region,
+        setup: &Setup,
+        group: usize,
         attempts: usize,
         rng: &mut ChaCha8Rng,
     ) -> bool {
+        let is_free = |&(point, cell): &(DVec2, u32)| {
+            self.overlapping(point, body.radius).is_none()
+                && setup.has_room_at(point, body.radius)
+                && setup.out_of_reach(group, cell).is_none()
+        };
         let found = (0..attempts)
-            .filter_map(|_| region.draw(rng))
-            .find(|&point| self.overlapping(point, body.radius).is_none());
+            .filter_map(|_| setup.regions[group].draw(rng))
+            .find(is_free)
+            .map(|(point, _)| point);
         if let Some(position) = found {
             body.position = position;
             self.insert(position, body.radius);

@@ -1,9 +1,19 @@
 //! A run's state as its result.
 
+use std::collections::BTreeMap;
+
 use evac_files::measure::flow;
 
 use super::Run;
-use crate::{Ending, LineResult, Remaining, RunResult};
+use crate::geometry::Segment;
+use crate::{Ending, LineResult, OpeningResult, Remaining, RunResult, hand_calculation};
+
+/// An opening is busy if this many pass it, at this share of the hand calculation's flow or more. A
+/// doorway is also busy if people stood before it for this long, in s.
+const BUSY_PEOPLE: usize = 10;
+const BUSY_SHARE: f64 = 0.6;
+const JAMMED: f64 = 30.0;
+const LISTED_OPENINGS: usize = 20;
 
 impl Run<'_> {
     /// The result so far. Before the end, its ending is [`Ending::TimeLimit`].
@@ -22,20 +32,26 @@ impl Run<'_> {
                 .map(|exit| exit.name.clone())
                 .zip(&by_exit)
         };
-        let lines = layout
-            .lines
-            .iter()
-            .zip(&self.tally.crossings)
-            .map(|(line, times)| {
-                let times = ascending(times.iter().copied());
-                (
-                    line.name.clone(),
-                    LineResult {
-                        flow: flow(&times),
-                        times,
-                    },
-                )
-            });
+        let lines = layout.lines.iter().map(|line| (&line.name, &line.spans));
+        let doors = layout.doors.iter().map(|door| (&door.name, &door.spans));
+        let counted = |((name, spans), times): ((&String, &Vec<Segment>), &Vec<f64>)| {
+            let times = ascending(times.iter().copied());
+            let is_door = !spans.is_empty()
+                && spans
+                    .iter()
+                    .all(|span| layout.floor.outline.is_wall_to_wall(span));
+            let hand_flow = is_door.then(|| hand_flow(spans.iter().map(Segment::length)));
+            (
+                name.clone(),
+                LineResult {
+                    flow: flow(&times),
+                    hand_flow,
+                    times,
+                },
+            )
+        };
+        let hand_flows = (0..layout.exits.len())
+            .map(|exit| (layout.exits[exit].name.clone(), self.hand_flow_of(exit)));
 
         let mut remaining = Vec::from_iter(self.people().map(|(person, group)| Remaining {
             id: person.id,
@@ -65,13 +81,77 @@ impl Run<'_> {
             times_by_exit: exits()
                 .map(|(name, times)| (name, ascending(times.iter().copied())))
                 .collect(),
-            lines: lines.collect(),
+            lines: lines.zip(&self.tally.lines).map(counted).collect(),
+            doors: doors.zip(&self.tally.doors).map(counted).collect(),
+            openings: self.busy_openings(),
+            hand_flow_by_exit: hand_flows.collect(),
             peak_pressure: rounded(self.peak_pressure),
             wall_stops: self.simulation.wall_stops(),
             out_of_range: self.simulation.out_of_range(),
             remaining,
         }
     }
+
+    fn hand_flow_of(&self, index: usize) -> f64 {
+        let (exit, outline) = (
+            &self.setup.layout.exits[index],
+            &self.setup.layout.floor.outline,
+        );
+        let is_repeat = |entry: &&Segment| {
+            exit.door.contains(&entry.reversed()) && exit.entries.contains(&entry.reversed())
+        };
+        let doors = exit
+            .entries
+            .iter()
+            .filter(|entry| outline.is_wall_to_wall(entry) && !is_repeat(entry));
+        let own = hand_flow(
+            doors
+                .map(Segment::length)
+                .chain(Some(exit.open_width).filter(|&width| width > 0.0)),
+        );
+        let approaches = self.tally.approaches[index].iter();
+        let widths: Option<Vec<f64>> = approaches
+            .map(|&opening| Some(self.setup.network.openings.get(opening as usize)?.width))
+            .collect();
+        widths
+            .filter(|widths| !widths.is_empty())
+            .map_or(own, |widths| own.min(hand_flow(widths.into_iter())))
+    }
+
+    fn busy_openings(&self) -> BTreeMap<String, OpeningResult> {
+        let openings = (0..)
+            .zip(&self.setup.network.openings)
+            .filter(|(_, opening)| !opening.is_named);
+        let mut busy = Vec::from_iter(openings.filter_map(|(index, opening)| {
+            let (gate, hand_flow) = (
+                self.planner.gates.get(index),
+                hand_flow([opening.width].into_iter()),
+            );
+            let flow = (gate.people as f64 - 1.0) / (gate.last - gate.first);
+            let is_busy = gate.people >= BUSY_PEOPLE
+                && flow.is_finite()
+                && gate.people as f64 >= BUSY_SHARE * hand_flow * gate.busy;
+            let [x, y] = opening.span.at(0.5).to_array();
+            let line =
+                [opening.span.start, opening.span.end].map(|end| end.to_array().map(rounded));
+            let result = OpeningResult {
+                line,
+                people: gate.people,
+                last: rounded(gate.last),
+                flow: rounded(flow),
+                hand_flow,
+            };
+            let is_jammed = gate.people >= BUSY_PEOPLE && opening.is_doorway && gate.busy > JAMMED;
+            (is_busy || is_jammed).then(|| (format!("({x:.1}, {y:.1})"), result))
+        }));
+        let load = |result: &OpeningResult| result.people as f64 / result.hand_flow;
+        busy.sort_by(|a, b| load(&b.1).total_cmp(&load(&a.1)));
+        busy.into_iter().take(LISTED_OPENINGS).collect()
+    }
+}
+
+fn hand_flow(widths: impl Iterator<Item = f64>) -> f64 {
+    rounded(widths.map(hand_calculation::flow).sum())
 }
 
 /// To a thousandth, and never minus zero.

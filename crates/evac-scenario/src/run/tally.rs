@@ -1,12 +1,13 @@
 //! Who crossed which line and left by which exit, and when.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
-use evac_files::measure::crossing;
-use sfm_core::{DVec2, MAX_SPEED, PersonState};
+use rustc_hash::{FxHashMap, FxHashSet};
+use sfm_core::{DVec2, PersonState};
 
-use crate::geometry::rings;
-use crate::setup::Layout;
+use crate::geometry::Segment;
+use crate::network::NONE;
+use crate::setup::{Counter, Setup};
 
 /// One person's leaving.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,75 +18,90 @@ pub struct Departure {
     pub group: usize,
     /// The index of the exit in the layout.
     pub exit: usize,
-    /// When their centre entered it, in s.
+    /// When their centre passed its door or entered its area, in s.
     pub time: f64,
 }
 
 #[derive(Debug)]
 pub(super) struct Tally {
     pub departures: Vec<Departure>,
-    /// By line.
-    pub crossings: Vec<Vec<f64>>,
-    counted: HashSet<(u32, u32), rustc_hash::FxBuildHasher>,
+    /// The times of first crossings, by line and by door.
+    pub lines: Vec<Vec<f64>>,
+    pub doors: Vec<Vec<f64>>,
+    /// By exit, the last doorway of each who took it; [`NONE`] for someone who passed none.
+    pub approaches: Vec<BTreeSet<u32>>,
+    /// By person.
+    pub last_doorway: FxHashMap<u32, u32>,
+    counted: FxHashSet<(u32, Counter)>,
+}
+
+/// A crossing of an exit's border.
+pub(super) struct Entry {
+    pub exit: usize,
+    pub time: f64,
+    /// Straight in.
+    pub direction: DVec2,
 }
 
 impl Tally {
-    pub fn new(layout: &Layout) -> Self {
+    pub fn new(setup: &Setup) -> Self {
+        let layout = &setup.layout;
         Self {
             departures: Vec::new(),
-            crossings: vec![Vec::new(); layout.lines.len()],
-            counted: HashSet::default(),
+            lines: vec![Vec::new(); layout.lines.len()],
+            doors: vec![Vec::new(); layout.doors.len()],
+            approaches: vec![BTreeSet::new(); layout.exits.len()],
+            last_doorway: FxHashMap::default(),
+            counted: FxHashSet::default(),
         }
     }
 
-    /// Looks at the step of `dt` s that ended at `time`. Returns whether the person left in it.
+    /// Looks at the step of `dt` s that ended at `time`, and returns the exit entered in it.
     #[inline]
     pub fn observe(
         &mut self,
-        layout: &Layout,
+        setup: &Setup,
         person: &PersonState,
-        group: usize,
         time: f64,
         dt: f64,
-    ) -> bool {
-        let (from, to): (DVec2, DVec2) = (person.position - person.velocity * dt, person.position);
-        let reach = (person.velocity.abs().max_element().min(MAX_SPEED) + 1e-6) * dt;
-        let time_at = |fraction: f64| time - (1.0 - fraction) * dt;
-        for (index, line) in layout
-            .lines
-            .iter()
-            .enumerate()
-            .filter(|(_, line)| line.bounds.distance(to) <= reach)
-        {
-            // The single-precision offset can leave a hairline between two steps; overlap them.
-            let earlier = from - person.velocity * 1e-5;
-            if let Some(fraction) = crossing(earlier.into(), to.into(), &line.line)
-                && self.counted.insert((person.id, index as u32))
-            {
-                self.crossings[index].push(time_at(fraction));
-            }
+    ) -> Option<Entry> {
+        // The single-precision offset can leave a hairline between two steps; overlap them.
+        let moved = Segment::new(
+            person.position - person.velocity * (dt + 1e-4),
+            person.position,
+        );
+        let mut first: Option<Entry> = None;
+        for (counter, line, share) in setup.tripwires.crossed_by(moved) {
+            let time = time - (1.0 - share) * dt;
+            let times = match counter {
+                Counter::Line(index) => &mut self.lines[index as usize],
+                Counter::Door(index) => &mut self.doors[index as usize],
+                Counter::Exit(index) => {
+                    let (exit, direction) = (index as usize, line.normal());
+                    let is_first = first
+                        .as_ref()
+                        .is_none_or(|first| (time, exit) < (first.time, first.exit));
+                    if is_first
+                        && direction.dot(person.velocity) > 0.0
+                        && setup.layout.exits[exit].schedule.is_open(time)
+                    {
+                        first = Some(Entry {
+                            exit,
+                            time,
+                            direction,
+                        });
+                    }
+                    continue;
+                }
+            };
+            times.extend(self.counted.insert((person.id, counter)).then_some(time));
         }
-        let near =
-            layout.exits.iter().enumerate().filter(|(_, exit)| {
-                exit.bounds.distance(to) <= reach && time - dt < exit.closes_at
-            });
-        let entries = near.filter_map(|(index, exit)| {
-            let entry = rings(&exit.area)
-                .filter_map(|ring| crossing(from.into(), to.into(), ring))
-                .reduce(f64::min);
-            Some((
-                index,
-                entry.or_else(|| exit.bounds.holds(&exit.area, to).then_some(0.0))?,
-            ))
-        });
-        let left = entries.min_by(|a, b| a.1.total_cmp(&b.1));
-        self.departures
-            .extend(left.map(|(exit, fraction)| Departure {
-                id: person.id,
-                group,
-                exit,
-                time: time_at(fraction),
-            }));
-        left.is_some()
+        first
+    }
+
+    pub fn depart(&mut self, departure: Departure) {
+        self.approaches[departure.exit]
+            .insert(self.last_doorway.remove(&departure.id).unwrap_or(NONE));
+        self.departures.push(departure);
     }
 }

@@ -1,27 +1,27 @@
 //! From the file's keys to everything that the runs of a scenario share.
 
-mod floor;
-mod groups;
-mod layout;
-mod model;
-mod profiles;
+mod closures;
 mod region;
 mod routes;
 mod sketch;
+mod tripwires;
 
-pub use floor::Floor;
-pub use groups::Group;
-pub(crate) use groups::{Goal, Smoke};
-pub use layout::{CountingLine, Exit, Layout, Zone};
-pub(crate) use model::Model;
-pub use model::PRESETS;
-pub(crate) use profiles::Profile;
+use std::sync::Arc;
+
+use sfm_core::DVec2;
+
 pub(crate) use region::Region;
-pub(crate) use routes::Routes;
 pub use sketch::Sketch;
+pub(crate) use tripwires::Counter;
 
 use crate::error::{Error, within};
 use crate::file::Source;
+use crate::geometry::Bounds;
+use crate::layout::{Goal, Layout, Schedule};
+use crate::model::Model;
+use crate::network::Network;
+use routes::Targets;
+use tripwires::Tripwires;
 
 /// A run that has not ended by then, in s, is stopped unless the scenario says otherwise.
 const DEFAULT_MAX_TIME: f64 = 4.0 * 3600.0;
@@ -32,8 +32,15 @@ pub(crate) struct Setup {
     pub name: String,
     pub layout: Layout,
     pub model: Model,
+    pub network: Network,
+    pub targets: Targets,
+    pub tripwires: Tripwires,
     /// By group.
-    pub routes: Vec<Routes>,
+    pub regions: Vec<Arc<Region>>,
+    /// The lower left corner of the floor.
+    pub origin: DVec2,
+    /// Whether any door or exit is ever closed.
+    pub has_schedules: bool,
     pub seed: u64,
     pub max_time: f64,
 }
@@ -63,12 +70,22 @@ impl Setup {
             .as_ref()
             .and_then(|path| path.file_stem())
             .map(|stem| stem.to_string_lossy().into_owned());
-        Ok(Self {
+        let mut network = Network::new(&layout)?;
+        closures::close_doors(&layout, &mut network)?;
+        let setup = Self {
             name: keys
                 .name
                 .or(file_name)
                 .unwrap_or_else(|| "scenario".to_owned()),
-            routes: Routes::for_groups(&layout, model.law.parameters().look_ahead.is_none())?,
+            targets: Targets::new(&layout, &network)?,
+            tripwires: Tripwires::new(&layout, &network),
+            regions: Region::all(&layout.groups, &network)?,
+            origin: Bounds::of(&layout.floor.walkable).low,
+            has_schedules: network
+                .barriers
+                .iter()
+                .any(|barrier| barrier.schedule != Schedule::OPEN),
+            network,
             seed: keys.run.seed.unwrap_or(1),
             max_time: within(
                 "run.max_time",
@@ -78,6 +95,8 @@ impl Setup {
             source,
             layout,
             model,
-        })
+        };
+        (0..setup.layout.groups.len()).try_for_each(|group| setup.check_starts(group))?;
+        Ok(setup)
     }
 }

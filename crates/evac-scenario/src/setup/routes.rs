@@ -1,272 +1,120 @@
-//! Each group's ways out, and the proof that everybody has one.
+//! What each group heads for.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use geo::{Area, BooleanOps, Buffer, Contains, InteriorPoint, MultiPolygon, Polygon};
-use rayon::prelude::*;
 use sfm_core::DVec2;
 
-use super::{Goal, Group, Layout, Region};
 use crate::Error;
-use crate::geometry::{Bounds, coord, show, vector};
-use crate::routing::{Field, NONE};
+use crate::geometry::{least_by, nearest_in};
+use crate::layout::{Goal, Layout, Waypoint};
+use crate::network::{NONE, Network, Target, TargetKind};
 
-/// A cut-off place with less room for centres than this, in m², is a niche and not a room.
-const NICHE: f64 = 0.5;
-/// A bit of an exit this small, in m, that shows past a wall is no way out: a crowd jams around it.
-const SPECK: f64 = 0.08;
-/// A given position may put a body this far into a wall, in m.
-const WALL_OVERLAP: f64 = 0.02;
-/// Under Helbing's parameters, posts hold back a lone walker who has less than this to each side, in m.
-const ELBOW_ROOM: f64 = 0.17;
+/// A point this close to a doorway, in m, stands for it.
+const IN_DOORWAY: f64 = 0.3;
+/// The most entries in the tables of all targets together, which is 1 GB of them.
+const MOST_TABLE_ENTRIES: usize = 200_000_000;
 
 #[derive(Debug)]
-pub(crate) struct Routes {
-    /// By exit; none for one that is closed throughout or that the group never heads for.
-    pub exits: Vec<Option<Arc<Field>>>,
-    /// By exit, the ways with [`ELBOW_ROOM`]; empty under a law whose walls hold nobody back.
-    pub detours: Vec<Option<Arc<Field>>>,
-    pub waypoints: Vec<Field>,
-    pub region: Region,
+pub(crate) struct Targets {
+    pub any_exit: Target,
+    pub nearest_exit: Target,
+    pub exits: Vec<Target>,
+    /// Those that groups share are here once.
+    places: Vec<Target>,
+    /// By group, the places to pass.
+    waypoints: Vec<Vec<usize>>,
 }
 
-/// What the groups of one body size share.
-struct Clearance {
-    radius: f64,
-    free: MultiPolygon,
-    exits: Vec<Option<Arc<Field>>>,
-    detours: Vec<Option<Arc<Field>>>,
-}
-
-impl Routes {
-    pub fn for_groups(layout: &Layout, with_detours: bool) -> Result<Vec<Self>, Error> {
-        let millimetres = |group: &Group| (group.largest_radius() * 1000.0 - 1e-6).ceil() as u32;
-        let mut sizes: BTreeMap<u32, Vec<&Group>> = BTreeMap::new();
-        for group in &layout.groups {
-            sizes.entry(millimetres(group)).or_default().push(group);
-        }
-        let clearance = |(&size, groups): (&u32, &Vec<&Group>)| {
-            Ok((
-                size,
-                Clearance::new(layout, f64::from(size) / 1000.0, groups, with_detours)?,
-            ))
-        };
-        let clearances: BTreeMap<u32, Clearance> =
-            sizes.iter().map(clearance).collect::<Result<_, Error>>()?;
-        let open = geo::unary_union(
-            layout
-                .exits
-                .iter()
-                .filter(|exit| exit.closes_at > 0.0)
-                .map(|exit| &exit.area),
-        );
-        layout
+impl Targets {
+    pub fn new(layout: &Layout, network: &Network) -> Result<Self, Error> {
+        let seeks_exit = layout
             .groups
             .iter()
-            .map(|group| Self::new(layout, group, &clearances[&millimetres(group)], &open))
-            .collect()
-    }
-
-    fn new(
-        layout: &Layout,
-        group: &Group,
-        clearance: &Clearance,
-        open_exits: &MultiPolygon,
-    ) -> Result<Self, Error> {
-        let field = |area| Field::new(&clearance.free, area, clearance.radius);
-        let waypoints = group
-            .waypoints
-            .iter()
-            .map(field)
-            .collect::<Result<_, _>>()?;
-        let mut routes = Self {
-            exits: clearance.exits.clone(),
-            detours: clearance.detours.clone(),
-            waypoints,
-            region: Region::new(&MultiPolygon(Vec::new()))?,
-        };
-        for (number, &position) in group.positions.iter().enumerate() {
-            let key = format!("{}.positions.{number}", group.key);
-            check_clear_of_walls(&key, layout, group, position)?;
-            let is_out = open_exits.contains(&coord(position));
-            if let Some(cause) = routes.obstacle(layout, group, position).filter(|_| !is_out) {
-                return Err(Error::invalid_at(key, position, cause));
-            }
-        }
-        if group.positions.is_empty() && group.count > 0 {
-            routes.region = routes.start_region(layout, group, &clearance.free, open_exits)?;
-        }
-        Ok(routes)
-    }
-
-    fn start_region(
-        &self,
-        layout: &Layout,
-        group: &Group,
-        free: &MultiPolygon,
-        open_exits: &MultiPolygon,
-    ) -> Result<Region, Error> {
-        let mut area = free
-            .intersection(group.area.as_ref().unwrap_or(&layout.floor.walkable))
-            .difference(open_exits);
-        if layout.floor.period().wraps() {
-            area = area.intersection(&layout.floor.walkable);
-        }
-        let total = area.unsigned_area();
-        let mut kept: Vec<Polygon> = Vec::new();
-        for part in area {
-            let Some(point) = part.interior_point().map(|point| vector(point.0)) else {
-                continue;
-            };
-            match self.obstacle(layout, group, point) {
-                None => kept.push(part),
-                Some(_) if part.unsigned_area() < NICHE.min(total / 100.0) => {}
-                Some(cause) => return Err(Error::invalid_at(&group.key, point, cause)),
-            }
-        }
-        if kept.is_empty() {
-            let cause = format!(
-                "the area of `{}` has no place for a body {:.2} m wide that is clear of the walls and not in an exit",
-                group.name,
-                2.0 * group.largest_radius()
-            );
-            return Err(Error::invalid(&group.key, cause));
-        }
-        Region::new(&MultiPolygon(kept))
-    }
-
-    /// Why someone of this group cannot get out from a point, if they cannot.
-    fn obstacle(&self, layout: &Layout, group: &Group, point: DVec2) -> Option<String> {
-        let reaches = |field: &Field| field.way(point, &mut { NONE }).is_some();
-        let reaches_exit = |exit: usize| self.exits[exit].as_deref().is_some_and(reaches);
-        let target = match (
-            self.waypoints.iter().position(|field| !reaches(field)),
-            group.goal,
-        ) {
-            (Some(waypoint), _) => format!("waypoint {waypoint} cannot"),
-            (None, Goal::Direction(_)) => return None,
-            (None, Goal::Exit(exit)) if reaches_exit(exit) => return None,
-            (None, Goal::Exit(exit)) if layout.exits[exit].closes_at > 0.0 => {
-                format!("their exit `{}` cannot", layout.exits[exit].name)
-            }
-            (None, _) if (0..self.exits.len()).any(reaches_exit) => return None,
-            (None, _) => "no exit can".to_owned(),
-        };
-        let width = 2.0 * group.largest_radius();
-        Some(format!(
-            "{target} be reached from {}, where people of `{}` start: the place is walled in, or its openings are narrower than their bodies ({width:.2} m); open it, or give the group an `area` without it",
-            show(point),
-            group.name
-        ))
-    }
-}
-
-impl Clearance {
-    fn new(
-        layout: &Layout,
-        radius: f64,
-        groups: &[&Group],
-        with_detours: bool,
-    ) -> Result<Self, Error> {
-        let free = layout.floor.free_space(radius);
-        let is_wanted = |exit: usize| {
-            groups.iter().any(|group| match group.goal {
-                Goal::Exit(own) => own == exit || layout.exits[own].closes_at.is_finite(),
-                Goal::Choose(_) => true,
-                Goal::Direction(_) => false,
-            })
-        };
-        if groups
-            .iter()
-            .any(|group| !matches!(group.goal, Goal::Direction(_)))
-            && layout.exits.iter().all(|exit| exit.closes_at == 0.0)
-        {
+            .any(|group| !matches!(group.goal, Goal::Direction(_)));
+        if seeks_exit && !layout.exits.iter().any(|exit| exit.schedule.is_ever_open()) {
             return Err(Error::invalid(
                 "exits",
-                "there is no open exit; add [[exits]] with a `name` and an `area`",
+                "there is no open exit; add [[exits]] with a `name`, and a `line` or an `area`",
             ));
         }
-        let field = |(index, exit): (usize, &super::Exit)| {
-            if exit.closes_at == 0.0 || !is_wanted(index) {
-                return Ok(None);
+        let (mut known, mut waypoints) = (Vec::<&Waypoint>::new(), Vec::new());
+        let mut assigned = std::collections::BTreeSet::new();
+        for group in &layout.groups {
+            waypoints.push(Vec::from_iter(group.waypoints.iter().map(|waypoint| {
+                known
+                    .iter()
+                    .position(|other| *other == waypoint)
+                    .unwrap_or_else(|| {
+                        known.push(waypoint);
+                        known.len() - 1
+                    })
+            })));
+            if let Goal::Exits(exits) = &group.goal {
+                assigned.extend(exits.iter().map(|&(exit, _)| exit));
             }
-            let is_speck =
-                |part: &Polygon| Bounds::of(part).diagonal() < SPECK || part.unsigned_area() < 1e-6;
-            let (specks, entrances): (Vec<_>, Vec<_>) = free
-                .intersection(&exit.area)
-                .into_iter()
-                .partition(is_speck);
-            if !free.0.is_empty() && entrances.is_empty() {
-                let place = exit.bounds.low.midpoint(exit.bounds.high);
+            let most = MOST_TABLE_ENTRIES / network.nodes.len().max(1);
+            if known.len() + assigned.len() > most.min(10_000) {
                 let cause = format!(
-                    "no centre can enter `{}` at {}: a body's centre stays {radius} m from the walls, so the exit must reach further onto the floor than that",
-                    exit.name,
-                    show(place)
+                    "the groups name over {} different waypoints and exits, which is the limit for a plan with this many corners",
+                    most.min(10_000)
                 );
-                return Err(Error::invalid_at(
-                    format!("exits.{index}.area"),
-                    place,
-                    cause,
-                ));
+                return Err(Error::invalid(&group.key, cause));
             }
-            let target = if specks.is_empty() {
-                exit.area.clone()
-            } else {
-                exit.area.difference(&MultiPolygon(specks).buffer(0.01))
-            };
-            Field::new(&free, &target, radius).map(|field| Some(Arc::new(field)))
-        };
-        // Collected whole, so that the first error is the same on any number of threads.
-        let exits: Vec<_> = layout.exits.par_iter().enumerate().map(field).collect();
-        let exits: Vec<_> = exits.into_iter().collect::<Result<_, _>>()?;
-        let mut detours = Vec::new();
-        if with_detours {
-            let roomy = layout.floor.free_space(radius + ELBOW_ROOM);
-            let detour = |(exit, field): (&super::Exit, &Option<_>)| {
-                field
-                    .as_ref()
-                    .map(|_| Field::new(&roomy, &exit.area, radius + ELBOW_ROOM).map(Arc::new))
-                    .transpose()
-            };
-            detours = layout
-                .exits
-                .par_iter()
-                .zip(&exits)
-                .map(detour)
-                .collect::<Result<_, _>>()?;
         }
+        let places = known
+            .into_iter()
+            .map(|waypoint| place(waypoint, network).map(Target::new));
         Ok(Self {
-            radius,
-            free,
-            exits,
-            detours,
+            any_exit: Target::new(TargetKind::AnyExit),
+            nearest_exit: Target::new(TargetKind::NearestExit),
+            exits: (0..layout.exits.len() as u32)
+                .map(|exit| Target::new(TargetKind::Exit(exit)))
+                .collect(),
+            places: places.collect::<Result<_, _>>()?,
+            waypoints,
         })
+    }
+
+    #[inline]
+    pub fn waypoint(&self, group: usize, number: usize) -> Option<&Target> {
+        self.waypoints[group]
+            .get(number)
+            .map(|&place| &self.places[place])
     }
 }
 
-fn check_clear_of_walls(
-    key: &str,
-    layout: &Layout,
-    group: &Group,
-    position: DVec2,
-) -> Result<(), Error> {
-    let (radius, floor) = (group.smallest_radius(), &layout.floor);
-    let distance = floor
-        .nearest_wall(position)
-        .map_or(0.0, |wall| wall.distance(position));
-    let cause = if !floor.walkable.contains(&coord(position)) {
-        format!(
-            "the person at {} is inside a wall or off the floor",
-            show(position)
-        )
-    } else if distance < radius - WALL_OVERLAP {
-        format!(
-            "the person at {} is partly inside a wall: it is {distance:.2} m away, and their radius is {radius} m",
-            show(position)
-        )
-    } else {
-        return Ok(());
-    };
-    Err(Error::invalid_at(key, position, cause))
+fn place(waypoint: &Waypoint, network: &Network) -> Result<TargetKind, Error> {
+    let mut pieces: BTreeMap<u32, Vec<Vec<DVec2>>> = BTreeMap::new();
+    match waypoint {
+        Waypoint::Area(area) => {
+            for (triangle, piece) in network.mesh.overlap(area)? {
+                pieces
+                    .entry(network.cell_of(triangle))
+                    .or_default()
+                    .push(piece);
+            }
+        }
+        Waypoint::Point(point) => {
+            let triangle = network.locate(*point, NONE);
+            let (cell, point) = (
+                network.cell_of(triangle),
+                nearest_in(&network.mesh.triangles[triangle as usize].corners, *point),
+            );
+            let near = network
+                .portals_of(cell)
+                .filter(|(_, portal)| portal.span.distance(point) <= IN_DOORWAY);
+            let doorways = near.filter(|(_, portal)| {
+                network
+                    .openings
+                    .get(portal.opening as usize)
+                    .is_some_and(|opening| opening.is_doorway)
+            });
+            if let Some((_, portal)) = least_by(doorways, |(_, portal)| portal.span.distance(point))
+            {
+                return Ok(TargetKind::Opening(portal.opening));
+            }
+            pieces.insert(cell, vec![vec![point]]);
+        }
+    }
+    Ok(TargetKind::Place(pieces))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use evac_files::plan::{self, PlanOptions};
 use geo::LineString;
 
-use super::Floor;
+use crate::Floor;
 use crate::file::Source;
 use crate::{Layout, Override};
 

@@ -1,18 +1,9 @@
 use proptest::prelude::*;
 
-use crate::{rectangle, room, run, try_scenario};
+use crate::{assert_refused, rectangle, room, run, try_scenario};
 
 fn base() -> String {
     room(10.0, 4.0) + "[[groups]]\nname = 'staff'\ncount = 5\n"
-}
-
-#[track_caller]
-fn assert_refused(text: &str, overrides: &[&str], parts: &[&str]) {
-    let message = try_scenario(text, overrides)
-        .and_then(|scenario| scenario.start(1).map(drop))
-        .expect_err("was accepted")
-        .to_string();
-    assert!(parts.iter().all(|part| message.contains(part)), "{message}");
 }
 
 #[test]
@@ -132,18 +123,40 @@ fn a_place_with_no_way_out_is_named() {
         &base(),
         &[&format!(
             "exits.0.area={}",
-            rectangle([9.9, 0.0, 11.0, 4.0])
-        )],
-        &["no centre can enter `east`"],
-    );
-    assert_refused(
-        &base(),
-        &[&format!(
-            "exits.0.area={}",
             rectangle([90.0, 0.0, 91.0, 4.0])
         )],
         &["exits.0.area", "off the floor"],
     );
+}
+
+#[test]
+fn no_shape_off_the_floor_is_dropped() {
+    let far = rectangle([5000.0, 0.0, 6000.0, 3000.0]);
+    for (change, key) in [
+        (format!("floor.obstacles=[{far}]"), "floor.obstacles.0"),
+        (
+            "floor.obstacles=['LINESTRING (5000 0, 5000 3000)']".into(),
+            "floor.obstacles.0",
+        ),
+        (
+            "floor.columns=[{centre=[500, 200], radius=30}]".into(),
+            "floor.columns.0",
+        ),
+        (
+            "groups.0.waypoints=[[500, 200]]".into(),
+            "groups.0.waypoints.0",
+        ),
+        (
+            "doors=[{line='LINESTRING (500 0, 500 400)'}]".into(),
+            "doors.0.line",
+        ),
+        (
+            "exits=[{line='LINESTRING (1000 0, 1000 120)'}]".into(),
+            "exits.0.line",
+        ),
+    ] {
+        assert_refused(&base(), &[&change], &[key, "off the floor"]);
+    }
 }
 
 #[test]

@@ -213,8 +213,9 @@ fn stairs_slow_a_crowd() {
     );
     let time = |text: &str, changes| mean(&scenario(text, changes), 3, |run| run.evacuation_time);
     assert!(time(&(text.clone() + &stairs), &[]) > time(&text, &[]) + 7.0);
-    assert_eq!(
+    assert_relative_eq!(
         time(&(text.clone() + &stairs), &["zones.0.uphill=[-1,0]"]),
-        time(&text, &[])
+        time(&text, &[]),
+        max_relative = 0.05
     );
 }

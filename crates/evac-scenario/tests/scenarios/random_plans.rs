@@ -95,11 +95,11 @@ fn accepted(text: &str, overrides: &[&str]) -> Option<Scenario> {
     }
 }
 
-fn config() -> ProptestConfig {
+pub fn config(cases: u32) -> ProptestConfig {
     let cases = std::env::var("PROPTEST_CASES")
         .ok()
         .and_then(|cases| cases.parse().ok())
-        .unwrap_or(100);
+        .unwrap_or(cases);
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -111,7 +111,7 @@ fn config() -> ProptestConfig {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(100))]
 
     #[test]
     fn nobody_is_lost_or_crosses_a_wall(plan in plans(), count in 1..40, preset in 0..3usize, speed in 0.3..10.0, injuries: bool) {
@@ -141,6 +141,25 @@ proptest! {
         prop_assume!(scenario.is_some());
         let result = scenario.unwrap().run(1).unwrap();
         prop_assert!(result.evacuation_time.is_some(), "{text}\n{:?}", result.remaining);
+    }
+
+    #[test]
+    fn nobody_is_out_before_their_premovement_and_half_their_walk(plan in plans(), crowd in 10..80, late in 1..8usize, wait in 5.0..60.0, preset in 0..3usize) {
+        let text = plan.to_toml(0.0, DVec2::ZERO) + &format!("run.max_time = 150\nmodel.desired_speed = 1.3\ngroups = [{{ count = {late}, premovement = {wait} }}, {{ count = {crowd} }}]");
+        let preset = format!("model.preset={}", evac_scenario::PRESETS[preset].0);
+        let scenario = accepted(&text, &[&preset]);
+        prop_assume!(scenario.is_some());
+        let scenario = scenario.unwrap();
+        let mut run = scenario.start(1).unwrap();
+        let starts: std::collections::HashMap<u32, DVec2> = run.people().map(|(person, _)| (person.id, person.position)).collect();
+        while run.step().unwrap() {}
+        for departure in run.departures() {
+            // No walk is shorter than the straight line.
+            let start = geo::Point::from(starts[&departure.id].to_array());
+            let walk = geo::Distance::distance(&geo::Euclidean, &start, &scenario.layout().exits[0].area) / 1.3;
+            let earliest = if departure.group == 0 { wait } else { 0.0 } + walk / 2.0;
+            prop_assert!(departure.time >= earliest, "{departure:?} before {earliest} s under {preset}\n{text}");
+        }
     }
 
     #[test]

@@ -120,8 +120,15 @@ impl<'a> Space<'a> {
                     "# Written by `evac calibrate`.\n[model]\n{}",
                     lines.collect::<String>()
                 );
+                // A target may set the other keys for itself.
+                let mut overrides = Override::from_toml(&text, "the fitted law")?;
+                overrides.retain(|change| {
+                    ranges.keys().any(|name| {
+                        format!("model.{name}.").starts_with(&format!("{}.", change.key()))
+                    })
+                });
                 Ok(Candidate {
-                    overrides: Override::from_toml(&text, "the fitted law")?,
+                    overrides,
                     fitted: Fitted::Parameters(text),
                     model: None,
                 })

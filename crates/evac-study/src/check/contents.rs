@@ -1,8 +1,8 @@
 //! What was understood, in figures.
 
 use evac_files::wkt::area_to_text;
-use evac_scenario::{Floor, Layout};
-use geo::{Area, BooleanOps, BoundingRect, Centroid, MultiPolygon};
+use evac_scenario::{Floor, Layout, Schedule};
+use geo::{Area, BooleanOps, BoundingRect, Centroid, MultiPolygon, Point};
 use serde::Serialize;
 
 /// What a scenario holds. Lengths are in m.
@@ -20,21 +20,28 @@ pub struct Contents {
     /// The number of walls without thickness.
     pub thin_walls: usize,
     /// None if a fault kept them from being read, as with the groups.
-    pub exits: Vec<ExitContents>,
+    pub exits: Vec<PassageContents>,
+    /// Those that the scenario names.
+    pub doors: Vec<PassageContents>,
     /// Who starts where.
     pub groups: Vec<GroupContents>,
 }
 
-/// An exit.
+/// An exit or a door.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct ExitContents {
-    /// What `exit` and `--set` call it.
+pub struct PassageContents {
+    /// What the scenario and `--set` call it.
     pub name: String,
-    /// The middle of its area.
+    /// Its middle.
     pub centre: [f64; 2],
     /// In s: 0 if it is closed, none if it stays open.
     pub closes_at: Option<f64>,
+    /// In s; none if no time is given.
+    pub opens_at: Option<f64>,
+    /// The same in words; empty if it is open throughout.
+    #[serde(skip)]
+    pub schedule: String,
 }
 
 /// A group.
@@ -55,14 +62,17 @@ impl Contents {
     pub(super) fn new(floor: &Floor, layout: Option<&Layout>) -> Self {
         let walkable = &floor.plan.walkable;
         let bounds = walkable.bounding_rect();
-        let exits = layout
-            .iter()
-            .flat_map(|layout| &layout.exits)
-            .map(|exit| ExitContents {
-                name: exit.name.clone(),
-                centre: centre(&exit.area),
-                closes_at: Some(exit.closes_at).filter(|time| time.is_finite()),
-            });
+        let passage = |name: &String, centre: Option<Point>, schedule: Schedule| PassageContents {
+            name: name.clone(),
+            centre: centre.map_or([0.0; 2], Into::into),
+            closes_at: Some(schedule.closes_at).filter(|time| time.is_finite()),
+            opens_at: Some(schedule.opens_at).filter(|&time| time > 0.0),
+            schedule: schedule.to_string(),
+        };
+        let exits = layout.iter().flat_map(|layout| &layout.exits);
+        let exits = exits.map(|exit| passage(&exit.name, exit.area.centroid(), exit.schedule));
+        let doors = layout.iter().flat_map(|layout| &layout.doors);
+        let doors = doors.map(|door| passage(&door.name, door.line.centroid(), door.schedule));
         let size = |area: Option<&MultiPolygon>| {
             area.map_or_else(
                 || walkable.unsigned_area(),
@@ -88,6 +98,7 @@ impl Contents {
             obstacles: walkable.iter().map(|part| part.interiors().len()).sum(),
             thin_walls: floor.plan.thin_walls.len(),
             exits: exits.collect(),
+            doors: doors.collect(),
             groups: groups.collect(),
         }
     }

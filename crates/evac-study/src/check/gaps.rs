@@ -44,7 +44,7 @@ pub(super) fn too_narrow(floor: &Floor, radius: f64) -> Vec<Finding> {
         {
             taken.insert([x, y]);
             let message = format!(
-                "the gap at ({x:.2}, {y:.2}) is {width:.2} m wide, so a body of {:.2} m treats it as a wall",
+                "the gap at ({x:.2}, {y:.2}) is {width:.2} m wide, so people who need {:.2} m treat it as a wall",
                 2.0 * radius
             );
             findings.push(Finding::warning(message, Some([x, y])));

@@ -26,7 +26,7 @@ use std::path::Path;
 use evac_scenario::{Floor, Group, Layout, Override, Scenario, Sketch};
 use serde::Serialize;
 
-pub use contents::{Contents, ExitContents, GroupContents};
+pub use contents::{Contents, GroupContents, PassageContents};
 pub(crate) use picture::floor_picture;
 
 /// Findings of one kind beyond this many are only counted.
@@ -41,6 +41,8 @@ pub struct Check {
     pub findings: Vec<Finding>,
     #[serde(skip)]
     sketch: Sketch,
+    #[serde(skip)]
+    scenario: Option<Scenario>,
 }
 
 /// One thing that the user should know.
@@ -70,8 +72,13 @@ impl Check {
     /// Reads the scenario, finds its routes and places the people of its first seed.
     /// Whatever goes wrong is a finding.
     pub fn of(path: &Path, overrides: &[Override]) -> Self {
-        let start = Scenario::load(path, overrides)
-            .and_then(|scenario| scenario.start(scenario.seed()).map(drop));
+        let (scenario, start) = match Scenario::load(path, overrides) {
+            Ok(scenario) => (
+                Some(scenario.clone()),
+                scenario.start(scenario.seed()).map(drop),
+            ),
+            Err(error) => (None, Err(error)),
+        };
         let mut findings = Vec::from_iter(start.err().map(|error| Finding {
             severity: Severity::Fault,
             message: error.to_string(),
@@ -81,21 +88,19 @@ impl Check {
             contents: None,
             findings: Vec::new(),
             sketch: Sketch::load(path, overrides),
+            scenario,
         };
         if let Sketch::Layout(layout) = &check.sketch {
-            let radius = layout
+            let gap = layout
                 .groups
                 .iter()
-                .map(Group::largest_radius)
+                .map(Group::narrowest_gap)
                 .fold(0.0, f64::max);
-            let known = findings.first().and_then(|fault| fault.place);
             findings.extend(reach::closing_exits(layout));
+            let cut_off = check.scenario.iter().flat_map(reach::cut_off_areas);
+            findings.extend(capped(cut_off.collect(), "areas without a way out"));
             findings.extend(capped(
-                reach::cut_off_areas(layout, radius, known),
-                "areas without a way out",
-            ));
-            findings.extend(capped(
-                gaps::too_narrow(&layout.floor, radius),
+                gaps::too_narrow(&layout.floor, gap / 2.0),
                 "narrow gaps",
             ));
         }

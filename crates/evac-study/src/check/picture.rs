@@ -1,7 +1,7 @@
 //! A check as a picture.
 
 use evac_draw::{Colour, Disc, FloorPicture};
-use evac_scenario::{Floor, Layout, Sketch};
+use evac_scenario::{Floor, Layout, Scenario, Schedule, Sketch};
 use geo::MultiPolygon;
 
 use super::Check;
@@ -10,7 +10,9 @@ impl Check {
     /// What was understood, with a numbered mark at each finding, as an `<svg>` element.
     pub fn to_svg(&self) -> String {
         let mut picture = match &self.sketch {
-            Sketch::Layout(layout) => with_contents(floor_picture(layout), layout),
+            Sketch::Layout(layout) => {
+                with_contents(floor_picture(layout, self.scenario.as_ref()), layout)
+            }
             Sketch::Floor(floor) => {
                 let exits = floor
                     .plan
@@ -41,21 +43,32 @@ impl Check {
     }
 }
 
-/// The floor with its exits.
-pub(crate) fn floor_picture(layout: &Layout) -> FloorPicture {
+/// The floor with its exits, and with the doors that a scenario closes.
+pub(crate) fn floor_picture(layout: &Layout, scenario: Option<&Scenario>) -> FloorPicture {
     let mut picture = bare(&layout.floor);
     for exit in &layout.exits {
-        picture = match exit.closes_at {
-            0.0 => picture.area(format!("{} (closed)", exit.name), &exit.area, Colour::GREY),
-            f64::INFINITY => picture.area(&exit.name, &exit.area, Colour::GREEN),
-            time => picture.area(
-                format!("{} (until {time} s)", exit.name),
-                &exit.area,
-                Colour::GREEN,
-            ),
+        let colour = if exit.schedule.is_ever_open() {
+            Colour::GREEN
+        } else {
+            Colour::GREY
+        };
+        picture = picture.area(scheduled(&exit.name, exit.schedule), &exit.area, colour);
+    }
+    for (line, schedule) in scenario.into_iter().flat_map(Scenario::barriers) {
+        picture = match schedule {
+            Schedule::OPEN => picture,
+            _ if schedule.is_ever_open() => picture.line("", &line, Colour::RED),
+            _ => picture.thin_walls(&[line]),
         };
     }
     picture
+}
+
+fn scheduled(name: &str, schedule: Schedule) -> String {
+    match schedule {
+        Schedule::OPEN => name.to_owned(),
+        _ => format!("{name} ({schedule})"),
+    }
 }
 
 fn bare(floor: &Floor) -> FloorPicture {
@@ -65,6 +78,13 @@ fn bare(floor: &Floor) -> FloorPicture {
 fn with_contents(mut picture: FloorPicture, layout: &Layout) -> FloorPicture {
     for line in &layout.lines {
         picture = picture.line(&line.name, &line.line, Colour::BLUE);
+    }
+    for door in &layout.doors {
+        picture = picture.line(
+            scheduled(&door.name, door.schedule),
+            &door.line,
+            Colour::GREEN,
+        );
     }
     for zone in &layout.zones {
         picture = picture.area(&zone.name, &zone.area, Colour::ORANGE);
@@ -77,8 +97,8 @@ fn with_contents(mut picture: FloorPicture, layout: &Layout) -> FloorPicture {
                 Colour::BLUE,
             );
         }
-        picture = group.waypoints.iter().fold(picture, |picture, area| {
-            picture.area("", area, Colour::PURPLE)
+        picture = group.waypoints.iter().fold(picture, |picture, waypoint| {
+            picture.area("", &waypoint.area(), Colour::PURPLE)
         });
         picture = picture.people(group.positions.iter().map(|&position| Disc {
             centre: position.into(),

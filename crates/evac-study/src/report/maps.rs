@@ -62,7 +62,7 @@ pub(super) fn rows(cases: &[Case]) -> Vec<MapRow> {
         row(
             "Pressure",
             format!(
-                "The highest pressure on a person at each place, averaged over the runs. It is the forces on the body over its circumference. Helbing, Farkas and Vicsek (2000) count a person as injured above {INJURY_PRESSURE} N/m."
+                "The highest pressure on a person at each place, averaged over the runs. It is the contact forces on the body over its circumference. Helbing, Farkas and Vicsek (2000) count a person as injured above {INJURY_PRESSURE} N/m."
             ),
             &|case| pressure(case, top),
         ),
@@ -111,7 +111,7 @@ fn left_inside(case: &Case) -> Map {
     if discs.len() < people.len() {
         caption += " People who are close together share a dot.";
     }
-    let picture = floor_picture(case.scenario.layout()).width(WIDTH);
+    let picture = floor_picture(case.scenario.layout(), Some(&case.scenario)).width(WIDTH);
     Map {
         svg: picture.people(discs).to_svg(),
         caption,
@@ -180,7 +180,7 @@ pub(super) fn congestion_in_words(case: &Case) -> String {
 }
 
 fn pressure(case: &Case, top: f64) -> Map {
-    // Less than this is the push of passers-by, and would only tint the whole floor.
+    // Less than this is people brushing past, and would only tint the whole floor.
     let notable = |index| {
         Some(case.totals.pressure(index)).filter(|pressure| *pressure >= INJURY_PRESSURE / 32.0)
     };
@@ -200,7 +200,7 @@ fn draw(case: &Case, heat: HeatMap, mut caption: String) -> Map {
     if mapped < all {
         caption += &format!(" The map is from {mapped} of the {all} runs.");
     }
-    let svg = floor_picture(case.scenario.layout())
+    let svg = floor_picture(case.scenario.layout(), Some(&case.scenario))
         .width(WIDTH)
         .heat_map(heat)
         .to_svg();

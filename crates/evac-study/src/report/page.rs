@@ -48,8 +48,7 @@ struct Column<'a> {
     delay: Option<Statistics>,
     warnings: Vec<String>,
     notes: Vec<&'a str>,
-    exits: Vec<PassageRow>,
-    lines: Vec<PassageRow>,
+    passages: Vec<(&'static str, Vec<PassageRow>)>,
     exit_flows: String,
     replay_note: String,
     inputs: Inputs,
@@ -60,6 +59,7 @@ struct PassageRow {
     people: String,
     percent: f64,
     flow: String,
+    hand_flow: String,
     last: String,
 }
 
@@ -78,7 +78,7 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
     for ((index, case), inputs) in cases.iter().enumerate().zip(inputs::of(cases)?) {
         let mut replay = case.replay.clone();
         replay.thin_to(MOST_POSITIONS / cases.len());
-        replays.push(replay.to_json(case.scenario.layout())?);
+        replays.push(replay.to_json(&case.scenario)?);
         let sample = match replay.sampling {
             1 => String::new(),
             every => format!(", one person in {every}"),
@@ -158,8 +158,12 @@ impl<'a> Column<'a> {
                 .iter()
                 .map(|note| note.message.as_str())
                 .collect(),
-            exits: rows(ensemble.exits()),
-            lines: rows(ensemble.lines()),
+            passages: Vec::from_iter(
+                ensemble
+                    .passages()
+                    .into_iter()
+                    .map(|(kind, passages)| (kind, rows(passages))),
+            ),
             exit_flows: charts::exit_flows(ensemble, longest),
             replay_note,
             inputs,
@@ -178,6 +182,7 @@ impl PassageRow {
             ),
             percent: (100.0 * passage.people / ensemble.runs[0].people as f64).round(),
             flow: or_dash(passage.flow.map(|flow| format!("{flow:.2}"))),
+            hand_flow: or_dash(passage.hand_flow.map(|flow| format!("{flow:.2}"))),
             last: or_dash(passage.last.map(|last| format!("{:.1}", last.mean))),
         }
     }

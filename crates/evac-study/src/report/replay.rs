@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use evac_scenario::{Layout, Run};
+use evac_scenario::{Layout, Run, Scenario, Schedule};
 use flate2::{Compression, write::ZlibEncoder};
 use geo::{BoundingRect, LineString, MultiPolygon};
 use serde_json::{Value, json};
@@ -75,8 +75,9 @@ impl Replay {
                 continue;
             };
             if track.points.is_empty() {
-                (track.first_frame, track.radius) = (frame, person.radius);
+                track.first_frame = frame;
             }
+            track.radius = track.radius.max(person.radius);
             let [east, north] = ((person.position - origin) / STEP)
                 .round()
                 .as_ivec2()
@@ -105,7 +106,9 @@ impl Replay {
     }
 
     /// What assets/tracks.js reads. Coordinates count from the floor's south-west corner.
-    pub fn to_json(&self, layout: &Layout) -> io::Result<Value> {
+    pub fn to_json(&self, scenario: &Scenario) -> io::Result<Value> {
+        let layout = scenario.layout();
+        let times = |schedule: Schedule| [schedule.opens_at, schedule.closes_at.min(f64::MAX)];
         let line = |line: &LineString| -> Vec<f64> {
             let corners = line
                 .coords()
@@ -121,11 +124,12 @@ impl Replay {
             all.map(line).collect()
         };
         let exits = layout.exits.iter().map(|exit| {
-            json!({ "name": exit.name, "rings": rings(&exit.area), "closesAt": exit.closes_at.min(f64::MAX) })
+            json!({ "name": exit.name, "rings": rings(&exit.area), "schedule": times(exit.schedule) })
         });
         Ok(json!({
             "floor": rings(&layout.floor.walkable),
             "exits": Vec::from_iter(exits),
+            "doors": Vec::from_iter(scenario.barriers().map(|(door, schedule)| json!({ "rings": [line(&door)], "schedule": times(schedule) }))),
             "period": layout.floor.period().length.to_array(),
             "duration": self.time,
             "interval": self.interval,

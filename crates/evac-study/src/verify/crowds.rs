@@ -1,6 +1,9 @@
 //! Cases about how fast crowds move.
 
-use super::plans::{door_room, exit, floor, group, hall};
+use evac_scenario::hand_calculation;
+use rayon::prelude::*;
+
+use super::plans::{door_room, exit, floor, group, hall, line_at};
 use super::{Finding, Subject, listed, watch_to_end};
 
 /// Density per m² and speed in m/s in a 1.8 m corridor, from the Pedestrian Dynamics Data Archive
@@ -30,12 +33,25 @@ pub(super) fn speed_and_density(subject: &Subject) -> Finding {
             Ok(Some(sum / count))
         })?);
     }
+    let is_design = subject.scenario(&door_room())?.preset() == "design";
+    let tolerance = if is_design { 0.1 } else { 0.2 };
+    let wanted = MEASURED.map(|(density, speed)| {
+        if is_design {
+            hand_calculation::speed(density)
+        } else {
+            speed
+        }
+    });
     let close = speeds
         .iter()
-        .zip(MEASURED)
-        .all(|(speed, (_, measured))| (speed - measured).abs() <= 0.2);
+        .zip(wanted)
+        .all(|(speed, wanted)| (speed - wanted).abs() <= tolerance);
     Ok(Some((
-        format!("{} m/s", listed(&speeds, 2)),
+        format!(
+            "{} m/s against {} ± {tolerance}",
+            listed(&speeds, 2),
+            listed(&wanted, 2)
+        ),
         close && speeds.is_sorted_by(|a, b| a > b),
     )))
 }
@@ -45,6 +61,49 @@ pub(super) fn door_flow(subject: &Subject) -> Finding {
         .ensemble(&door_room())?
         .statistics(|run| run.evacuation_time.and(run.lines.get("door")?.flow));
     Ok(flow.map(|flow| (format!("{:.2} /s", flow.mean), flow.mean <= 1.33)))
+}
+
+/// Each width in a thin wall, a thick one and as a corridor. The larger crowds take turns.
+pub(super) fn hand_calculation(subject: &Subject) -> Finding {
+    const WIDTHS: [f64; 6] = [0.75, 0.9, 1.2, 1.8, 2.4, 3.6];
+    const DEPTHS: [f64; 3] = [0.02, 0.4, 10.0];
+    let small = WIDTHS
+        .into_iter()
+        .flat_map(|width| DEPTHS.map(|depth| (width, depth, 100)));
+    let large = WIDTHS.into_iter().zip(DEPTHS.into_iter().cycle());
+    let large = large.map(|(width, depth)| (width, depth, if width < 1.5 { 300 } else { 1000 }));
+    let ratio = |(width, depth, count): (f64, f64, usize)| {
+        let side = (count as f64 / 1.5).sqrt().max(10.0);
+        let room = [-side, -side / 2.0, 0.0, side / 2.0];
+        let text = floor(&[
+            room,
+            [0.0, -width / 2.0, depth, width / 2.0],
+            [depth, -4.0, depth + 4.0, 4.0],
+        ]) + &exit("out", [depth + 2.0, -4.0, depth + 4.0, 4.0])
+            + &line_at("middle", depth / 2.0, [-width / 2.0, width / 2.0])
+            + &group(count, room);
+        let few = Subject {
+            runs: subject.runs.min(if count > 100 { 1 } else { 3 }),
+            ..subject.clone()
+        };
+        let flow = few
+            .ensemble(&text)?
+            .statistics(|run| run.evacuation_time.and(run.lines.get("middle")?.flow));
+        Ok(flow.map(|flow| flow.mean / hand_calculation::flow(width)))
+    };
+    let ratios: Vec<Result<_, evac_scenario::Error>> = Vec::from_iter(small.chain(large))
+        .into_par_iter()
+        .map(ratio)
+        .collect();
+    let ratios: Option<Vec<f64>> = ratios.into_iter().collect::<Result<_, _>>()?;
+    Ok(ratios.map(|ratios| {
+        let [least, most] =
+            [f64::min, f64::max].map(|extreme| ratios.iter().copied().fold(ratios[0], extreme));
+        (
+            format!("{least:.2} to {most:.2} times"),
+            least >= 0.85 && most <= 1.05,
+        )
+    }))
 }
 
 pub(super) fn closed_exits(subject: &Subject) -> Finding {

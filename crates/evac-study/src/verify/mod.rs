@@ -1,4 +1,4 @@
-//! Twelve verification cases, after RiMEA and IMO MSC.1/Circ.1533, for any preset or model.
+//! Thirteen verification cases, after RiMEA and IMO MSC.1/Circ.1533, for any preset or model.
 //!
 //! ```no_run
 //! use evac_study::verify::{Subject, verify};
@@ -52,6 +52,8 @@ pub struct CaseResult {
     pub measured: String,
     /// Whether the criterion holds.
     pub passed: bool,
+    /// Whether the preset was fitted to this case or one like it, so that passing shows little.
+    pub fitted: bool,
 }
 
 /// All the cases.
@@ -71,7 +73,7 @@ pub struct Verification {
 type Finding = Result<Option<(String, bool)>, Error>;
 type Case = (&'static str, &'static str, fn(&Subject) -> Finding);
 
-const CASES: [Case; 12] = [
+const CASES: [Case; 13] = [
     (
         "free speed",
         "40 m at 1.33 m/s take 26 to 34 s",
@@ -84,7 +86,7 @@ const CASES: [Case; 12] = [
     ),
     (
         "speed and density",
-        "falls, within 0.2 m/s of 1.34 1.20 0.96 0.66 0.34",
+        "falls, close to the hand calculation's curve (design) or to measured speeds",
         crowds::speed_and_density,
     ),
     (
@@ -106,6 +108,11 @@ const CASES: [Case; 12] = [
         "door flow",
         "at most 1.33 /s through 1 m (a design value)",
         crowds::door_flow,
+    ),
+    (
+        "hand calculation",
+        "doors and corridors of 0.75 to 3.6 m pass 0.85 to 1.05 times its flow",
+        crowds::hand_calculation,
     ),
     (
         "closed exits",
@@ -134,6 +141,17 @@ const CASES: [Case; 12] = [
     ),
 ];
 
+/// The cases that resemble a preset's targets in examples/calibration, or that its limit on flows settles.
+const FITTED: [(&str, &str); 7] = [
+    ("design", "speed and density"),
+    ("design", "door flow"),
+    ("design", "hand calculation"),
+    ("design", "closed exits"),
+    ("design", "counterflow"),
+    ("measured", "speed and density"),
+    ("measured", "counterflow"),
+];
+
 /// The cases' names.
 pub fn case_names() -> impl ExactSizeIterator<Item = &'static str> {
     CASES.iter().map(|case| case.0)
@@ -152,6 +170,7 @@ pub fn verify(subject: &Subject, on_finished: impl Fn(&CaseResult)) -> Result<Ve
             criterion,
             measured,
             passed,
+            fitted: FITTED.contains(&(any.preset(), name)),
         }
     };
     let cases: Vec<CaseResult> = CASES.iter().map(judge).inspect(on_finished).collect();

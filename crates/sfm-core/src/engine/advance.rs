@@ -74,8 +74,8 @@ impl Step<'_> {
             + velocity * splat(simd, self.scene.settings.time_step as f32);
         cohort.velocity = velocity.to_lanes();
         cohort.offset = offset.to_lanes();
-        cohort.pressure =
-            *(load(simd, &forces.radial) / (load(simd, &cohort.radius) * std::f32::consts::TAU));
+        cohort.pressure = *(load(simd, &forces.radial)
+            / (load(simd, &cohort.full_radius) * std::f32::consts::TAU));
 
         let near_wall = moving
             & (offset.length() + 2.0 * WALL_MARGIN as f32).simd_gt(load(simd, lists.clearance));

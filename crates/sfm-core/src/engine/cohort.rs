@@ -4,7 +4,7 @@ use fearless_simd::{i32x16, prelude::*, u32x16};
 use glam::DVec2;
 
 use super::{Pair, Vector};
-use crate::{LANES, Lanes, Period};
+use crate::{LANES, Lanes, Period, Person};
 
 /// A position is a double-precision anchor, set when the neighbour lists are built, plus a short
 /// offset. So survey coordinates lose nothing, and a step works in single precision alone.
@@ -17,6 +17,8 @@ pub(crate) struct Cohort {
     pub desired_speed: Lanes,
     pub mass: Lanes,
     pub radius: Lanes,
+    /// The radius that the person was added with.
+    pub full_radius: Lanes,
     pub pressure: Lanes,
     pub id: [u32; LANES],
     pub anchor: [DVec2; LANES],
@@ -33,6 +35,12 @@ impl Cohort {
         self.anchor[lane] + read(&self.offset, lane)
     }
 
+    #[inline]
+    pub fn set_radius(&mut self, lane: usize, radius: f64) {
+        self.radius[lane] =
+            (radius.max(*Person::RADIUS.start()) as f32).min(self.full_radius[lane]);
+    }
+
     /// Takes over a person, anchored where they stand.
     #[inline]
     pub fn copy_lane(&mut self, lane: usize, from: &Self, source: usize, period: &Period) {
@@ -44,6 +52,7 @@ impl Cohort {
         self.desired_speed[lane] = from.desired_speed[source];
         self.mass[lane] = from.mass[source];
         self.radius[lane] = from.radius[source];
+        self.full_radius[lane] = from.full_radius[source];
         self.id[lane] = from.id[source];
         self.present |= 1 << lane;
         self.pinned |= (from.pinned >> source & 1) << lane;

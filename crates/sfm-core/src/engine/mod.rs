@@ -41,6 +41,8 @@ pub(crate) struct Engine {
 
     records: Vec<[Record; LANES]>,
     next_records: Vec<[Record; LANES]>,
+    /// A copy of the cohorts' own, to read while those are steered.
+    braced: Vec<u16>,
     strips: Strips,
     shares: Vec<Share>,
     level: Level,
@@ -54,6 +56,7 @@ impl Engine {
 
             records: Vec::new(),
             next_records: Vec::new(),
+            braced: Vec::new(),
             strips: Strips::default(),
             shares: Vec::new(),
             level: Level::new(),
@@ -81,10 +84,14 @@ impl Engine {
         &'a mut self,
         scene: &'a Scene,
     ) -> (&'a mut [Cohort], Surroundings<'a>) {
+        self.braced.clear();
+        self.braced
+            .extend(self.cohorts.iter().map(|cohort| cohort.braced));
         let per_share = share_size(self.records.len());
         let surroundings = Surroundings {
             shares: &self.shares,
             per_share,
+            braced: &self.braced,
             records: self.records.as_flattened(),
             fixed_point: &scene.fixed_point,
         };

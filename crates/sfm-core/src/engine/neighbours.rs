@@ -10,6 +10,8 @@ use crate::{LANES, Neighbour};
 pub(crate) struct Surroundings<'a> {
     pub(super) shares: &'a [Share],
     pub(super) per_share: usize,
+    /// By cohort, a bit for each lane.
+    pub(super) braced: &'a [u16],
     pub(super) records: &'a [Record],
     pub(super) fixed_point: &'a FixedPoint,
 }
@@ -39,24 +41,24 @@ impl<'a> Neighbours<'a> {
         let Surroundings {
             shares,
             per_share,
+            braced,
             records,
             fixed_point,
         } = *self.surroundings;
         let (index, lane) = (self.place / LANES, self.place % LANES);
-        let rows = if self.place < records.len() {
-            shares[index / per_share]
-                .lists
-                .get(index % per_share)
-                .people
-        } else {
-            &[]
-        };
-        rows.iter().filter_map(move |row| {
-            let other = &records[row.place[lane] as usize];
+        let lists = (self.place < records.len())
+            .then(|| shares[index / per_share].lists.get(index % per_share));
+        let (rows, opposition) =
+            lists.map_or((&[][..], &[][..]), |lists| (lists.people, lists.opposition));
+        rows.iter().enumerate().filter_map(move |(number, row)| {
+            let place = row.place[lane] as usize;
+            let other = &records[place];
             (row.touch[lane] > 0.0 && !other[2].is_nan()).then(|| Neighbour {
                 offset: fixed_point.between(&records[self.place], other),
                 velocity: DVec2::new(other[2].into(), other[3].into()),
                 radius: f64::from(row.touch[lane]) - self.own_radius,
+                braced: braced[place / LANES] >> (place % LANES) & 1 == 1,
+                opposition: opposition.get(number).map_or(0.0, |row| row[lane].into()),
             })
         })
     }

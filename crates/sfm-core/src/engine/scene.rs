@@ -22,7 +22,7 @@ pub(crate) struct Scene {
     pub(super) wall_range: f64,
     /// Centres closer than this are listed as neighbours, in m.
     pub(super) search_distance: f64,
-    pub largest_radius: f64,
+    largest_radius: f64,
     /// The added walls, each with its number of segments. They are the last of `walls`, in order.
     added: Vec<(WallId, usize)>,
     next_wall: u64,

@@ -41,7 +41,8 @@ impl Period {
         shifts(length.x).flat_map(move |x| shifts(length.y).map(move |y| DVec2::new(x, y)))
     }
 
-    pub(super) fn is_seam(&self, start: DVec2, end: DVec2) -> bool {
+    /// Whether a straight line lies along an edge at which the floor wraps.
+    pub fn is_seam(&self, start: DVec2, end: DVec2) -> bool {
         (0..2).filter(|&axis| self.length[axis] > 0.0).any(|axis| {
             let seams = [self.origin[axis], self.origin[axis] + self.length[axis]];
             seams

@@ -97,7 +97,7 @@ impl OutputArgs {
                 "note: frames are whole time steps apart, which makes {fps:.4} a second"
             ));
         }
-        let writer = Writer::create(output, &scenario.layout().floor.plan.walkable, fps)?;
+        let writer = Writer::create(output, &scenario.layout().floor.walkable, fps)?;
         Ok(Trajectory {
             writer: if self.pressure {
                 writer.with_pressure()

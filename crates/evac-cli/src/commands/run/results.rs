@@ -98,11 +98,10 @@ fn summary(ensemble: &Ensemble, baseline: Option<&Ensemble>) -> String {
     );
 
     let decimals = usize::from(ensemble.runs.len() > 1);
-    let tables = [("exit", ensemble.exits()), ("line", ensemble.lines())];
-    let tables = tables
-        .iter()
-        .filter(|(_, passages)| !passages.is_empty())
-        .map(|(kind, passages)| table(kind, passages, decimals));
+    let tables = ensemble
+        .passages()
+        .into_iter()
+        .map(|(kind, passages)| table(kind, &passages, decimals));
     let warnings = ensemble
         .warnings()
         .into_iter()
@@ -166,7 +165,7 @@ fn times(ensemble: &Ensemble) -> Vec<(&'static str, String)> {
 }
 
 fn table(kind: &str, passages: &[Passage], decimals: usize) -> String {
-    let head = [kind, "people", "flow (/s)", "last (s)"]
+    let head = [kind, "people", "flow (/s)", "by hand (/s)", "last (s)"]
         .map(str::to_owned)
         .to_vec();
     let row = |passage: &Passage| {
@@ -175,6 +174,9 @@ fn table(kind: &str, passages: &[Passage], decimals: usize) -> String {
             format!("{:.decimals$}", passage.people),
             passage
                 .flow
+                .map_or("-".to_owned(), |flow| format!("{flow:.2}")),
+            passage
+                .hand_flow
                 .map_or("-".to_owned(), |flow| format!("{flow:.2}")),
             passage
                 .last

@@ -12,6 +12,11 @@ function pathOf(rings) {
   return path;
 }
 
+// A door that closes before it opens is closed only in between.
+function isClosed([opens, closes], time) {
+  return opens <= closes ? time < opens || time >= closes : time < opens && time >= closes;
+}
+
 function boundsOf(rings) {
   const low = [Infinity, Infinity], high = [-Infinity, -Infinity];
   for (const ring of rings) {
@@ -26,11 +31,12 @@ function boundsOf(rings) {
 // One scenario's replay on a canvas that can be dragged and zoomed.
 class Pane {
   constructor(element, tracks, onChange) {
-    const { floor, exits } = tracks.replay;
+    const { floor, exits, doors } = tracks.replay;
     Object.assign(this, { tracks, onChange, zoom: 1, floor: pathOf(floor), bounds: boundsOf(floor) });
     this.name = element.querySelector("h3").textContent;
     this.canvas = element.querySelector("canvas");
     this.exits = exits.map((exit) => ({ ...exit, path: pathOf(exit.rings), ...boundsOf(exit.rings) }));
+    this.doors = doors.map((door) => ({ ...door, path: pathOf(door.rings) }));
     this.centre = [...this.bounds.centre];
     this.canvas.style.aspectRatio = Math.max(0.9, this.bounds.size[0] / (this.bounds.size[1] + 0.08 * this.bounds.size[0]));
     this.listen(element);
@@ -111,8 +117,8 @@ class Pane {
     shades.forEach((discs, shade) => drawDiscs(context, discs, colouring.ramp[shade]));
 
     context.font = `11px ${FONT}`;
-    for (const { name, closesAt, centre, size } of this.exits.slice(0, 40)) {
-      const text = time >= closesAt ? `${name} (closed)` : name, half = context.measureText(text).width / 2;
+    for (const { name, schedule, centre, size } of this.exits.slice(0, 40)) {
+      const text = isClosed(schedule, time) ? `${name} (closed)` : name, half = context.measureText(text).width / 2;
       const x = left + scale * centre[0], y = bottom - scale * centre[1];
       if (x < 0 || x > width || y < 0 || y > height) continue;
       const above = scale * size[0] < 2 * half ? Math.min(scale * size[1] / 2, 60) + 9 : 0;
@@ -130,13 +136,15 @@ class Pane {
     context.fill(this.floor, "evenodd");
     context.lineWidth = 1 / scale;
     for (const exit of this.exits) {
-      const { fill, edge } = time >= exit.closesAt ? CLOSED : OPEN;
+      const { fill, edge } = isClosed(exit.schedule, time) ? CLOSED : OPEN;
       Object.assign(context, { fillStyle: fill, strokeStyle: edge });
       context.fill(exit.path, "evenodd");
       context.stroke(exit.path);
     }
     context.strokeStyle = INK;
     context.stroke(this.floor);
+    context.lineWidth = 3 / scale;
+    for (const door of this.doors) if (isClosed(door.schedule, time)) context.stroke(door.path);
   }
 }
 

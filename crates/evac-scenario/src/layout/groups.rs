@@ -3,14 +3,36 @@
 use geo::{Area, BooleanOps, MultiPolygon};
 use sfm_core::{DVec2, MAX_PEOPLE};
 
-use super::layout::{check_on_floor, index_of_exit};
-use super::{Exit, Floor, Model, Profile};
+use super::pieces::on_one_side;
+use super::profiles::shares;
+use super::{Exit, Floor, Profile, index_of};
 use crate::error::{Error, within};
-use crate::file::{Distribution, ExitChoice, GroupKeys, ScenarioKeys, Waypoint};
-use crate::geometry::{Bounds, checked_point, disc, parse_area};
+use crate::file::{Distribution, ExitChoice, GroupKeys, ScenarioKeys, WaypointKeys};
+use crate::geometry::{Bounds, checked_point, parse_area};
+use crate::model::Model;
 
-/// A waypoint given as a point is reached within this distance, in m.
-const WAYPOINT_RADIUS: f64 = 0.75;
+/// A place to pass on the way out.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Waypoint {
+    /// Reached within [`Waypoint::REACH`], or from further off in a crowd. In a doorway, it stands
+    /// for all of the doorway.
+    Point(DVec2),
+    /// Reached by entering it.
+    Area(MultiPolygon),
+}
+
+impl Waypoint {
+    /// In m.
+    pub const REACH: f64 = 0.75;
+
+    /// Where it is reached by someone who is alone.
+    pub fn area(&self) -> MultiPolygon {
+        match self {
+            Self::Point(point) => crate::geometry::disc(*point, Self::REACH).into(),
+            Self::Area(area) => area.clone(),
+        }
+    }
+}
 
 /// People who start in one place and are alike.
 #[derive(Debug)]
@@ -25,19 +47,19 @@ pub struct Group {
     pub positions: Vec<DVec2>,
     /// For a source, the people who enter per second.
     pub rate: Option<f64>,
-    /// The areas to pass, in order.
-    pub waypoints: Vec<MultiPolygon>,
+    /// The places to pass, in order.
+    pub waypoints: Vec<Waypoint>,
     pub(crate) key: String,
     pub(crate) profiles: Vec<Profile>,
     pub(crate) goal: Goal,
     pub(crate) smoke: Option<Smoke>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Goal {
     Choose(ExitChoice),
-    /// While it is open; the quickest after that.
-    Exit(usize),
+    /// Exits with their shares of the people, who take the quickest once theirs has closed.
+    Exits(Vec<(usize, f64)>),
     Direction(DVec2),
 }
 
@@ -49,12 +71,21 @@ pub(crate) struct Smoke {
 }
 
 impl Group {
-    /// The radius of the broadest body that the group may hold, in m. Its routes fit that body.
+    /// The radius of the broadest body that the group may hold, in m.
     pub fn largest_radius(&self) -> f64 {
         self.profiles
             .iter()
             .map(|profile| profile.radius.most)
             .fold(0.0, f64::max)
+    }
+
+    /// The narrowest gap that everybody in the group gets through, in m.
+    pub fn narrowest_gap(&self) -> f64 {
+        let gaps = self
+            .profiles
+            .iter()
+            .map(|profile| profile.build.narrowest_gap(profile.radius.most));
+        gaps.fold(0.0, f64::max)
     }
 
     pub(crate) fn smallest_radius(&self) -> f64 {
@@ -150,7 +181,7 @@ impl Context<'_> {
             .transpose()?
             .or(drawn_area);
         if let Some(area) = &area {
-            check_on_floor(format!("{key}.area"), area, Bounds::of(area), self.floor)?;
+            self.floor.check_on_floor(format!("{key}.area"), area)?;
         }
         let position = |(number, point): (usize, &Vec<f64>)| match point[..] {
             [x, y] => checked_point(format!("{key}.positions.{number}"), [x, y]),
@@ -172,11 +203,16 @@ impl Context<'_> {
         let count = match (keys.count, keys.density, &keys.positions) {
             (Some(count), None, None) => count,
             (None, Some(density), None) => {
-                let walkable = &self.floor.walkable;
-                let size = area.as_ref().map_or_else(
-                    || walkable.unsigned_area(),
-                    |area| area.intersection(walkable).unsigned_area(),
-                );
+                let size_of = |floor: &MultiPolygon| {
+                    area.as_ref().map_or_else(
+                        || floor.unsigned_area(),
+                        |area| area.intersection(floor).unsigned_area(),
+                    )
+                };
+                let outside = self.exits.iter().filter(|exit| !exit.run_off.0.is_empty());
+                let outside = outside
+                    .map(|exit| size_of(&exit.run_off.difference(&self.floor.plan.walkable)));
+                let size = size_of(&self.floor.walkable) - outside.sum::<f64>();
                 (within(format!("{key}.density"), density, 0.0..=20.0)? * size).round() as usize
             }
             (count, None, Some(_))
@@ -199,14 +235,8 @@ impl Context<'_> {
                 ));
             }
         };
-        let waypoint = |(number, waypoint): (usize, &Waypoint)| match waypoint {
-            Waypoint::Point(point) => Ok(disc(
-                checked_point(format!("{key}.waypoints.{number}"), *point)?,
-                WAYPOINT_RADIUS,
-            )
-            .into()),
-            Waypoint::Area(text) => parse_area(format!("{key}.waypoints.{number}"), text),
-        };
+        let waypoint =
+            |(number, waypoint)| self.waypoint(&format!("{key}.waypoints.{number}"), waypoint);
         Ok(Group {
             name: keys
                 .name
@@ -232,6 +262,26 @@ impl Context<'_> {
         })
     }
 
+    fn waypoint(&self, key: &str, keys: &WaypointKeys) -> Result<Waypoint, Error> {
+        let waypoint = match keys {
+            WaypointKeys::Point(point) => Waypoint::Point(checked_point(key, *point)?),
+            WaypointKeys::Area(text) => Waypoint::Area(parse_area(key, text)?),
+        };
+        self.floor.check_on_floor(key, &waypoint.area())?;
+        let Waypoint::Area(area) = waypoint else {
+            return Ok(waypoint);
+        };
+        let mut reachable = Vec::new();
+        for part in &area {
+            reachable.extend(
+                on_one_side(key, part, self.floor)?
+                    .into_iter()
+                    .flat_map(|piece| piece.area),
+            );
+        }
+        Ok(Waypoint::Area(MultiPolygon(reachable)))
+    }
+
     fn goal(&self, key: &str, keys: &GroupKeys) -> Result<Goal, Error> {
         match (&keys.exit, keys.exit_choice, keys.direction) {
             (None, None, Some(direction))
@@ -251,8 +301,13 @@ impl Context<'_> {
                 key,
                 "give `exit` or `exit_choice`, not both",
             )),
-            (Some(name), None, None) => {
-                index_of_exit(format!("{key}.exit"), name, self.exits).map(Goal::Exit)
+            (Some(mix), None, None) => {
+                let key = format!("{key}.exit");
+                let names = || self.exits.iter().map(|exit| exit.name.as_str());
+                let shares = shares(&key, mix)?.into_iter();
+                let exits =
+                    shares.map(|(name, share)| Ok((index_of(&key, "exit", name, names())?, share)));
+                exits.collect::<Result<_, _>>().map(Goal::Exits)
             }
             (None, choice, None) => Ok(Goal::Choose(choice.unwrap_or_default())),
         }

@@ -7,12 +7,9 @@ use crate::file::{Distribution, ModelKeys, ScenarioKeys, deserialize};
 
 /// Each preset's name and its `[model]` table as TOML. The first is the default.
 pub const PRESETS: [(&str, &str); 3] = [
-    ("design", include_str!("../../presets/design.toml")),
-    ("measured", include_str!("../../presets/measured.toml")),
-    (
-        "helbing2000",
-        include_str!("../../presets/helbing2000.toml"),
-    ),
+    ("design", include_str!("../presets/design.toml")),
+    ("measured", include_str!("../presets/measured.toml")),
+    ("helbing2000", include_str!("../presets/helbing2000.toml")),
 ];
 
 /// The symbols of the published equations.
@@ -42,6 +39,10 @@ pub(crate) struct Model {
     pub law: SocialForce,
     pub settings: Settings,
     pub injury_pressure: Option<f64>,
+    /// The most that passes an opening, in people per second and metre of effective width.
+    pub specific_flow: Option<f64>,
+    /// The pressure at which people who walk stop pushing on, in N/m; infinite if they never do.
+    pub push_limit: f64,
     pub desired_speed: Distribution,
     pub radius: Distribution,
     pub mass: Distribution,
@@ -111,10 +112,26 @@ impl Model {
             injury_pressure: injury_pressure
                 .map(|limit| within("model.injury_pressure", limit, 1.0..=1e9))
                 .transpose()?,
+            specific_flow: (keys.specific_flow)
+                .map(|flow| within("model.specific_flow", flow, 0.1..=f64::INFINITY))
+                .transpose()?
+                .filter(|flow| flow.is_finite()),
+            push_limit: within(
+                "model.push_limit",
+                keys.push_limit.unwrap_or(f64::INFINITY),
+                1.0..=f64::INFINITY,
+            )?,
             desired_speed: keys.desired_speed,
             radius: keys.radius,
             mass: keys.mass,
         })
+    }
+}
+
+impl Model {
+    /// Whether people look ahead, and so also turn sideways, give way and take turns.
+    pub fn is_considerate(&self) -> bool {
+        self.law.parameters().look_ahead.is_some()
     }
 }
 

@@ -1,25 +1,26 @@
 //! The `[floor]` table.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use evac_files::plan::{self, DrawnExit, Plan, PlanOptions};
 use evac_files::wkt::{self, Shapes};
 use geo::buffer::{BufferStyle, LineCap, LineJoin};
+use geo::orient::Direction;
 use geo::{
-    Buffer, Line, LineString, MultiLineString, MultiPolygon, Point, Polygon, Rect, Translate,
+    Buffer, CoordsIter, Intersects, LineString, MultiLineString, MultiPolygon, Orient, Polygon,
+    Rect,
 };
-use rstar::RTree;
 use sfm_core::{DVec2, Period, Walls};
 
 use crate::error::{Error, within};
 use crate::file::{FloorKeys, FunnelRoomKeys, Periodic, Source};
-use crate::geometry::{Bounds, checked_point, coord, disc, edges, nearest_on, vector};
+use crate::geometry::{Bounds, Segment, checked_point, disc, show, vector};
+use crate::outline::Outline;
 
 /// Lines become walls this thick, in m, so that lines that cross, touch or repeat are one wall.
 const THIN_WALL: f64 = 0.002;
-/// The angle of each piece of the arc that a centre takes round a corner, in radians.
-const ARC_PIECE: f64 = 0.6;
 
 /// A floor plan with its obstacles, in m.
 #[derive(Debug)]
@@ -28,16 +29,15 @@ pub struct Floor {
     pub plan: Plan,
     /// The plan's file, if it has one.
     pub file: Option<PathBuf>,
-    /// Where people can stand, with thin walls cut out too.
+    /// Where people can stand, with thin walls cut out and a short passage behind each exit door.
     pub walkable: MultiPolygon,
     pub(crate) walls: Arc<Walls>,
-    /// A periodic floor with its neighbouring copies; otherwise `walkable`.
-    tiled: MultiPolygon,
-    outline: RTree<Line>,
+    /// Of `walkable`, so the seams of a periodic floor are in it.
+    pub(crate) outline: Outline,
 }
 
 impl Floor {
-    pub(super) fn new(keys: &FloorKeys, source: &Source) -> Result<Self, Error> {
+    pub(crate) fn new(keys: &FloorKeys, source: &Source) -> Result<Self, Error> {
         let file = keys.file.as_ref().map(|path| source.resolve(path));
         let options = PlanOptions {
             units: keys.units,
@@ -57,7 +57,8 @@ impl Floor {
             }
         };
         let in_obstacles = |error| Error::in_geometry("floor.obstacles", &error);
-        plan.add_obstacles(obstacles(keys)?).map_err(in_obstacles)?;
+        plan.add_obstacles(obstacles(keys, &plan.walkable)?)
+            .map_err(in_obstacles)?;
 
         let mut solid = plan.clone();
         let style = BufferStyle::new(THIN_WALL / 2.0)
@@ -83,67 +84,132 @@ impl Floor {
             origin: bounds.low,
             length: (bounds.high - bounds.low) * DVec2::new(wraps(Periodic::X), wraps(Periodic::Y)),
         };
+        Self::with_walls(plan, file, walkable, period)
+    }
+
+    /// This floor with these areas added.
+    pub(super) fn extended(self, areas: Vec<&Polygon>) -> Result<Self, Error> {
+        if areas.is_empty() {
+            return Ok(self);
+        }
+        let (period, parts) = (self.period(), self.walkable.iter().chain(areas).cloned());
+        let walkable = plan::union(&Vec::from_iter(parts))
+            .map_err(|error| Error::in_geometry("exits", &error))?;
+        Self::with_walls(self.plan, self.file, walkable, period)
+    }
+
+    fn with_walls(
+        plan: Plan,
+        file: Option<PathBuf>,
+        walkable: MultiPolygon,
+        period: Period,
+    ) -> Result<Self, Error> {
+        let walkable = walkable.orient(Direction::Default);
         let points = |ring: &LineString| ring.coords().copied().map(vector).collect::<Vec<_>>();
-        let walls = walkable
-            .iter()
-            .fold(Walls::builder().periodic(period), |walls, polygon| {
-                polygon
-                    .interiors()
-                    .iter()
-                    .fold(walls.outline(&points(polygon.exterior())), |walls, hole| {
-                        walls.obstacle(&points(hole))
-                    })
-            });
-        let walls = Arc::new(
-            walls
-                .build()
-                .map_err(|error| Error::invalid("floor", error))?,
-        );
-        let copies: Vec<MultiPolygon> = period
-            .images()
-            .map(|shift| walkable.translate(shift.x, shift.y))
-            .collect();
-        let tiled = if period.wraps() {
-            geo::unary_union(&copies)
-        } else {
-            walkable.clone()
-        };
+        let mut walls = Walls::builder().periodic(period);
+        for polygon in &walkable {
+            walls = walls.outline(&points(polygon.exterior()));
+            walls = polygon
+                .interiors()
+                .iter()
+                .fold(walls, |walls, hole| walls.obstacle(&points(hole)));
+        }
         Ok(Self {
+            walls: Arc::new(
+                walls
+                    .build()
+                    .map_err(|error| Error::invalid("floor", error))?,
+            ),
+            outline: Outline::new(&walkable),
             plan,
             file,
             walkable,
-            walls,
-            outline: RTree::bulk_load(edges(&tiled).collect()),
-            tiled,
         })
-    }
-
-    /// Where the centre of a body of this radius, in m, can be. Narrower gaps are closed.
-    pub fn free_space(&self, radius: f64) -> MultiPolygon {
-        self.tiled
-            .buffer_with_style(BufferStyle::new(-radius).line_join(LineJoin::Round(ARC_PIECE)))
     }
 
     /// The nearest point of any wall.
     pub fn nearest_wall(&self, point: DVec2) -> Option<DVec2> {
-        let wall = self.outline.nearest_neighbor(Point(coord(point)))?;
-        Some(nearest_on(vector(wall.start), vector(wall.end), point))
+        let is_wall = |wall: &&Segment| !self.period().is_seam(wall.start, wall.end);
+        Some(
+            self.outline
+                .walls_by_distance(point)
+                .find(is_wall)?
+                .nearest(point),
+        )
+    }
+
+    /// The distance to the nearest wall, in m.
+    pub fn clearance(&self, point: DVec2) -> f64 {
+        match self.period().wraps() {
+            true => self
+                .nearest_wall(point)
+                .map_or(f64::INFINITY, |wall| wall.distance(point)),
+            false => self.outline.clearance(point),
+        }
     }
 
     /// Where the floor wraps around.
     pub fn period(&self) -> Period {
         self.walls.period()
     }
+
+    pub(super) fn check_on_floor(
+        &self,
+        key: impl Display,
+        shape: &impl Shape,
+    ) -> Result<(), Error> {
+        let corner_is_on = shape
+            .coords_iter()
+            .next()
+            .is_some_and(|corner| self.outline.contains(vector(corner)));
+        if corner_is_on {
+            Ok(())
+        } else {
+            check_touches(key, shape, &self.walkable)
+        }
+    }
 }
 
-fn obstacles(keys: &FloorKeys) -> Result<Shapes, Error> {
+pub(super) trait Shape: Intersects<MultiPolygon> + CoordsIter<Scalar = f64> {}
+impl Shape for MultiPolygon {}
+impl Shape for Polygon {}
+impl Shape for LineString {}
+
+fn check_touches(key: impl Display, shape: &impl Shape, floor: &MultiPolygon) -> Result<(), Error> {
+    if shape.intersects(floor) {
+        return Ok(());
+    }
+    let (place, plan) = (Bounds::of(shape).centre(), Bounds::of(floor));
+    let cause = format!(
+        "lies off the floor, at {}; the floor spans {} to {}, and coordinates here are always metres",
+        show(place),
+        show(plan.low),
+        show(plan.high)
+    );
+    Err(Error::invalid_at(key, place, cause))
+}
+
+fn obstacles(keys: &FloorKeys, walkable: &MultiPolygon) -> Result<Shapes, Error> {
+    // One that stands in a hole of the plan changes nothing, and was not misread.
+    let outlines = walkable
+        .iter()
+        .map(|part| Polygon::new(part.exterior().clone(), Vec::new()));
+    let outlines = MultiPolygon::from_iter(outlines);
     let mut all = Shapes {
         areas: MultiPolygon(Vec::new()),
         lines: Vec::new(),
     };
     for (index, text) in keys.obstacles.iter().enumerate() {
-        let shapes = wkt::parse_shapes(text)
-            .map_err(|error| Error::in_geometry(format!("floor.obstacles.{index}"), &error))?;
+        let key = format!("floor.obstacles.{index}");
+        let shapes = wkt::parse_shapes(text).map_err(|error| Error::in_geometry(&key, &error))?;
+        shapes
+            .areas
+            .iter()
+            .try_for_each(|area| check_touches(&key, area, &outlines))?;
+        shapes
+            .lines
+            .iter()
+            .try_for_each(|line| check_touches(&key, line, &outlines))?;
         all.areas.0.extend(shapes.areas);
         all.lines.extend(shapes.lines);
     }
@@ -156,7 +222,9 @@ fn obstacles(keys: &FloorKeys) -> Result<Shapes, Error> {
             0.0..=1000.0,
         )? > 0.0
         {
-            all.areas.0.push(disc(centre, column.radius));
+            let column = disc(centre, column.radius);
+            check_touches(format!("floor.columns.{index}"), &column, &outlines)?;
+            all.areas.0.push(column);
         }
     }
     Ok(all)

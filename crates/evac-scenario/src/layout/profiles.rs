@@ -14,54 +14,94 @@ pub(crate) struct Profile {
     pub radius: Bounded,
     pub mass: Bounded,
     pub premovement: Bounded,
+    pub build: Build,
+}
+
+/// Whether someone can turn sideways to pass a gap.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Build {
+    Supple,
+    /// Supple, unless broader than anybody on foot.
+    ByRadius,
+    Rigid,
+}
+
+impl Build {
+    /// Bodies of a greater radius, in m, are taken for wheelchairs.
+    const BROADEST_ON_FOOT: f64 = 0.3;
+    /// What a body needs beside it to move on, in m.
+    pub const SLACK: f64 = 0.05;
+
+    /// The radius, in m, of a body that is turned as far as it can be.
+    pub fn least_radius(self, radius: f64) -> f64 {
+        match self {
+            Self::Rigid => radius,
+            Self::ByRadius if radius > Self::BROADEST_ON_FOOT => radius,
+            _ => (0.7 * radius - Self::SLACK).max(0.125).min(radius),
+        }
+    }
+
+    /// In m. It allows for thin walls, whose ends are a millimetre longer than drawn.
+    pub fn narrowest_gap(self, radius: f64) -> f64 {
+        (2.0 * (self.least_radius(radius) + Self::SLACK)).min(2.0 * radius + 0.02) - 0.003
+    }
+}
+
+/// Names with shares that sum to 1.
+pub(super) fn shares<'a>(key: &str, mix: &'a Mix) -> Result<Vec<(&'a String, f64)>, Error> {
+    let shares = match mix {
+        Mix::One(name) => return Ok(vec![(name, 1.0)]),
+        Mix::Shares(shares) => shares,
+    };
+    let total = within(
+        format!("{key} (the sum of its shares)"),
+        shares.values().sum(),
+        1e-9..=1e9,
+    )?;
+    let checked = |(name, &share)| {
+        Ok((
+            name,
+            within(format!("{key}.{name}"), share, 0.0..=1e9)? / total,
+        ))
+    };
+    shares.iter().map(checked).collect()
 }
 
 impl Context<'_> {
     pub(super) fn profiles(&self, key: &str, keys: &GroupKeys) -> Result<Vec<Profile>, Error> {
-        let shares: Vec<(&String, f64)> = match &keys.population {
-            None => {
-                return Ok(vec![self.profile(
-                    key,
-                    keys,
-                    "",
-                    &PopulationKeys::default(),
-                    1.0,
-                )?]);
-            }
-            Some(Mix::One(name)) => vec![(name, 1.0)],
-            Some(Mix::Shares(shares)) => {
-                shares.iter().map(|(name, &share)| (name, share)).collect()
-            }
+        let Some(mix) = &keys.population else {
+            return Ok(vec![self.profile(
+                key,
+                keys,
+                "",
+                &PopulationKeys::default(),
+                1.0,
+            )?]);
         };
-        let mix_key = format!("{key}.population");
-        let total = within(
-            format!("{mix_key} (the sum of its shares)"),
-            shares.iter().map(|(_, share)| share).sum(),
-            1e-9..=1e9,
-        )?;
-        let populations = &self.scenario.populations;
+        let (mix_key, populations) = (format!("{key}.population"), &self.scenario.populations);
         let profile = |(name, share): (&String, f64)| {
-            let population = populations.get(name).ok_or_else(|| {
+            let unknown = || {
                 Error::unknown(
                     &mix_key,
                     "population",
                     name,
                     populations.keys().map(String::as_str),
                 )
-            })?;
+            };
             self.profile(
                 key,
                 keys,
                 name,
-                population,
-                within(format!("{mix_key}.{name}"), share, 0.0..=1e9)? / total,
+                populations.get(name).ok_or_else(unknown)?,
+                share,
             )
         };
-        shares
+        let mut profiles: Vec<Profile> = shares(&mix_key, mix)?
             .into_iter()
             .map(profile)
-            .filter(|profile| !profile.as_ref().is_ok_and(|profile| profile.share == 0.0))
-            .collect()
+            .collect::<Result<_, _>>()?;
+        profiles.retain(|profile| profile.share > 0.0);
+        Ok(profiles)
     }
 
     /// A value comes from the group, or else its population, or else the preset.
@@ -86,6 +126,11 @@ impl Context<'_> {
         };
         Ok(Profile {
             share,
+            build: match group.sideways.or(population.sideways) {
+                Some(true) => Build::Supple,
+                None if self.model.is_considerate() => Build::ByRadius,
+                _ => Build::Rigid,
+            },
             desired_speed: pick(
                 "desired_speed",
                 group.desired_speed,

@@ -1,0 +1,429 @@
+//! Choosing routes, and changing them when another has become quicker.
+
+use sfm_core::{DVec2, PersonState, Simulation};
+
+use super::agent::{Agent, State};
+use crate::file::ExitChoice;
+use crate::geometry::Segment;
+use crate::layout::Goal;
+use crate::network::{Destination, NONE, Portal, Search, Target};
+use crate::setup::Setup;
+use crate::wayfinding::{AnyPortal, Bearing, Explored, Forecast, Gates, Link, Routes, Trip};
+
+/// After a change of route people keep to it for this long, in s.
+const COMMITMENT: f32 = 15.0;
+/// They change only for a route that takes less than this share of the time, less [`SAVING`] s.
+const SHARE_OF_TIME: f64 = 0.88;
+const SAVING: f64 = 2.0;
+/// The forecast follows no more people than this. In a larger crowd each stands for several.
+const FORECAST_PEOPLE: usize = 3000;
+/// Once this many of a queue have found nothing quicker, the rest stay for now.
+const TRIES: usize = 2;
+/// What it is worth, in s, not to turn sideways for a gap; to keep out of an exit that is not one's
+/// own; and not to wait at a closed door.
+const SQUEEZING: f64 = 1.5;
+const STRAYING: f64 = 1e3;
+const WAITING: f64 = 1e4;
+/// Two cannot pass each other in a gap this wide, in m.
+const SINGLE_FILE: f32 = 0.6;
+/// Someone who has searched one space for this long, in s, comes upon its way on.
+const SEARCH_PATIENCE: f32 = 120.0;
+/// Someone in smoke who has walls this close on both sides, in m, is in a corridor.
+const CORRIDOR: f64 = 3.0;
+
+/// What people know of the ways and the queues.
+#[derive(Debug)]
+pub(super) struct Planner {
+    pub routes: Routes,
+    pub gates: Gates,
+    explored: Explored,
+    forecast: Forecast,
+    search: Search,
+    surveys: usize,
+}
+
+/// One person's wish for a route.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    setup: &'a Setup,
+    agent: &'a Agent,
+    position: DVec2,
+    time: f64,
+    weighs_queues: bool,
+}
+
+impl Planner {
+    pub fn new(setup: &Setup) -> Self {
+        Self {
+            routes: Routes::default(),
+            gates: Gates::new(&setup.network, setup.model.specific_flow),
+            explored: Explored::default(),
+            forecast: Forecast::default(),
+            search: Search::default(),
+            surveys: 0,
+        }
+    }
+
+    /// The state of someone who needs a route, to `exit` if they have chosen one.
+    pub fn plan(
+        &mut self,
+        setup: &Setup,
+        person: &PersonState,
+        agent: &mut Agent,
+        exit: u32,
+        time: f64,
+    ) {
+        let request = Request::new(setup, agent, person.position, time);
+        if agent.searching && request.waypoint().is_none() {
+            return self.look_around(setup, person, agent, time);
+        }
+        let mut found = None;
+        for target in request.targets() {
+            for exit in std::iter::once(exit).chain((exit != NONE).then_some(NONE)) {
+                let destination = target.in_network(&setup.network);
+                let is_allowed = |portal: &Portal, _: &Forecast| {
+                    exit == NONE || portal.exit == NONE || portal.exit == exit
+                };
+                found =
+                    found.or_else(|| self.find(request, &destination, f64::INFINITY, is_allowed));
+            }
+        }
+        agent.state = found.map_or(State::Trapped, State::walking);
+    }
+
+    /// Someone in smoke heads for an exit that they can see, or else for somewhere new.
+    fn look_around(&mut self, setup: &Setup, person: &PersonState, agent: &mut Agent, time: f64) {
+        let network = &setup.network;
+        let sight = setup.layout.groups[usize::from(agent.group)]
+            .smoke
+            .map_or(0.0, |smoke| smoke.visibility);
+        let request = Request {
+            weighs_queues: false,
+            ..Request::new(setup, agent, person.position, time)
+        };
+        let limit = (sight / f64::from(agent.desired_speed)).min(STRAYING);
+        if let Some(link) = self.find(
+            request,
+            &setup.targets.nearest_exit.in_network(network),
+            limit,
+            |_, _| true,
+        ) {
+            (agent.searching, agent.state) = (false, State::walking(link));
+            return;
+        }
+        let cell = network.cell_of(agent.triangle);
+        self.explored.look_around(network, person, cell, sight);
+        if matches!(agent.state, State::Walking(_)) {
+            return;
+        }
+        let (explored, outline) = (
+            std::mem::take(&mut self.explored),
+            &setup.layout.floor.outline,
+        );
+        let is_new = |portal: &Portal| {
+            explored.is_new(person.id, portal) && f64::from(portal.width) >= agent.narrowest_gap()
+        };
+        let is_in_corridor = outline.nearest_wall(person.position).is_some_and(|wall| {
+            let foot = wall.nearest(person.position) + wall.normal() * 0.01;
+            outline
+                .first_hit(&Segment::new(foot, foot + wall.normal() * CORRIDOR))
+                .is_some()
+        });
+        // They keep to a corridor, and leave a room. Where nothing new is near, they go back.
+        let searched = time as f32 - agent.time;
+        let patience = match network.portals_of(cell).any(|(_, portal)| is_new(portal)) {
+            true => SEARCH_PATIENCE,
+            false => {
+                (network.extent_from(person.position, cell) - sight) as f32 / agent.desired_speed
+            }
+        };
+        let is_preferred =
+            |portal: &Portal| is_new(portal) && network.is_doorway(portal) != is_in_corridor;
+        let found = self
+            .find(request, &AnyPortal(is_preferred), limit, |_, _| true)
+            .or_else(|| {
+                let limit = if searched > patience {
+                    f64::INFINITY
+                } else {
+                    limit
+                };
+                self.find(request, &AnyPortal(is_new), limit, |_, _| true)
+            });
+        // By then they know the whole floor, and so where its exits are.
+        let has_seen_all = found.is_none() && searched > patience.max(SEARCH_PATIENCE);
+        self.explored = explored;
+        let wander = match agent.state {
+            State::Searching(_) => agent.state,
+            _ if person.heading != DVec2::ZERO => {
+                State::Searching(Bearing::new(person.heading.to_angle()))
+            }
+            _ => State::Searching(Bearing::new(
+                std::f64::consts::TAU * super::spread_evenly(person.id, 0),
+            )),
+        };
+        agent.state = found.map_or(wander, State::walking);
+        if has_seen_all {
+            agent.searching = false;
+            self.plan(setup, person, agent, NONE, time);
+        }
+    }
+
+    /// Forecasts the queues, and lets those who wait in them look for a quicker way.
+    pub fn survey(&mut self, setup: &Setup, simulation: &mut Simulation<Agent>, time: f64) {
+        self.surveys += 1;
+        let stride = simulation.count().div_ceil(FORECAST_PEOPLE).max(1);
+        let sample = simulation
+            .people_mut()
+            .filter(|(person, _)| (person.id as usize + self.surveys).is_multiple_of(stride));
+        let sample = sample.filter_map(|(person, agent)| {
+            Some((
+                self.trip(setup, person.position, agent)?,
+                (person.position, agent),
+            ))
+        });
+        let (trips, mut people): (Vec<Trip>, Vec<_>) = sample.unzip();
+        let holdups = self.forecast.update(
+            &setup.network,
+            &self.routes,
+            &self.gates,
+            &trips,
+            stride as f64,
+        );
+
+        let may_change = |&index: &usize| {
+            let (position, agent) = &people[index];
+            holdups[index].wait > SAVING
+                && time as f32 >= agent.time
+                && Request::new(setup, agent, *position, time).weighs_queues
+        };
+        let mut waiting = Vec::from_iter((0..trips.len()).filter(may_change));
+        // A queue dissolves from its tail. If its middle left as readily, they would be overtaken in the
+        // other queue and come back. Now and then somebody further in looks about, too.
+        let eagerness = |index: usize| {
+            holdups[index].wait * (1.0 + super::spread_evenly(index as u32, self.surveys as u32))
+        };
+        waiting.sort_by(|&a, &b| {
+            holdups[a]
+                .opening
+                .cmp(&holdups[b].opening)
+                .then(eagerness(b).total_cmp(&eagerness(a)))
+        });
+        for queue in waiting.chunk_by(|&a, &b| holdups[a].opening == holdups[b].opening) {
+            let mut tries = TRIES + queue.len() / 100;
+            for &index in queue {
+                let (position, agent) = &mut people[index];
+                if !self.reconsider(setup, *position, agent, time) {
+                    tries -= 1;
+                }
+                if tries == 0 {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Changes the route if another is much quicker, or if this one is shut. Returns whether it did.
+    pub fn reconsider(
+        &mut self,
+        setup: &Setup,
+        position: DVec2,
+        agent: &mut Agent,
+        time: f64,
+    ) -> bool {
+        let (Some(trip), network) = (self.trip(setup, position, agent), &setup.network) else {
+            return false;
+        };
+        let request = Request::new(setup, agent, position, time);
+        let is_shut = |(_, link): (u32, &Link)| {
+            request
+                .delay_at(network.portal(link.portal), link.next == NONE)
+                .is_none_or(|delay| delay >= WAITING)
+        };
+        if self.routes.from(trip.link).any(is_shut) {
+            agent.state = State::LOST;
+            return true;
+        }
+        let limit = self.duration(request, trip) * SHARE_OF_TIME - SAVING;
+        let Some(target) = request.targets().next().filter(|_| !agent.searching) else {
+            return false;
+        };
+        // Turning round in a row of seats, or entering one that others use, would meet them head-on.
+        let own = Vec::from_iter(
+            self.routes
+                .from(trip.link)
+                .map(|(_, link)| network.portal(link.portal).span),
+        );
+        let is_allowed = |portal: &Portal, forecast: &Forecast| {
+            portal.width > SINGLE_FILE
+                || forecast.is_unused(portal.opening)
+                || own.contains(&portal.span)
+        };
+        let found = self.find(request, &target.in_network(network), limit, is_allowed);
+        let changed = Agent {
+            state: found.map_or(State::Trapped, State::walking),
+            time: time as f32 + COMMITMENT,
+            ..*agent
+        };
+        let Some(better) = self
+            .trip(setup, position, &changed)
+            .filter(|&other| self.duration(request, other) < limit)
+        else {
+            return false;
+        };
+        for (link, people) in [(trip.link, -1.0), (better.link, 1.0)] {
+            self.forecast
+                .shift(network, &self.routes, &self.gates, link, people);
+        }
+        *agent = changed;
+        true
+    }
+
+    /// The portals of the gates that someone who has just got out has passed since they were last steered.
+    pub fn gates_at_exit(&self, setup: &Setup, position: DVec2, agent: &Agent) -> Vec<u32> {
+        let network = &setup.network;
+        let link = if let State::Walking(progress) = agent.state {
+            progress.link
+        } else {
+            NONE
+        };
+        let is_here = |&portal: &u32| network.portal(portal).span.distance(position) < 0.25;
+        let mut portals = Vec::from_iter(
+            self.routes
+                .from(link)
+                .take(4)
+                .map(|(_, link)| link.portal)
+                .filter(is_here),
+        );
+        if portals.is_empty() && agent.triangle != NONE {
+            let entries = network
+                .portals_of(network.cell_of(agent.triangle))
+                .filter(|(_, portal)| portal.exit != NONE);
+            portals.extend(entries.map(|(index, _)| index).find(is_here));
+        }
+        portals.retain(|&portal| network.is_gate(network.portal(portal)));
+        portals
+    }
+
+    fn duration(&self, request: Request<'_>, trip: Trip) -> f64 {
+        match request.weighs_queues {
+            true => self
+                .forecast
+                .duration(&request.setup.network, &self.routes, &self.gates, trip),
+            false => trip.length / trip.speed,
+        }
+    }
+
+    fn trip(&self, setup: &Setup, position: DVec2, agent: &Agent) -> Option<Trip> {
+        let State::Walking(progress) = agent.state else {
+            return None;
+        };
+        let length = self
+            .routes
+            .length_from(&setup.network, position, progress.link);
+        Some(Trip {
+            link: progress.link,
+            length,
+            speed: agent.desired_speed.into(),
+        })
+    }
+
+    /// The first link of the quickest route, if it takes less than `limit` s.
+    fn find(
+        &mut self,
+        request: Request<'_>,
+        destination: &impl Destination,
+        limit: f64,
+        is_allowed: impl Fn(&Portal, &Forecast) -> bool,
+    ) -> Option<u32> {
+        let (network, gap) = (&request.setup.network, request.agent.narrowest_gap() as f32);
+        let cross = |portal: &Portal, time: f64| {
+            if portal.width < gap || !is_allowed(portal, &self.forecast) {
+                return None;
+            }
+            let time = time + request.delay_at(portal, destination.ends_at(portal))?;
+            Some(if request.weighs_queues {
+                self.forecast.through(&self.gates, portal.opening, time)
+            } else {
+                time
+            })
+        };
+        let start = (network.cell_of(request.agent.triangle), request.position);
+        self.search.run(
+            network,
+            start,
+            request.agent.desired_speed.into(),
+            destination,
+            limit,
+            cross,
+        )?;
+        Some(self.routes.add(network, &self.search.way))
+    }
+}
+
+impl<'a> Request<'a> {
+    fn new(setup: &'a Setup, agent: &'a Agent, position: DVec2, time: f64) -> Self {
+        let group = &setup.layout.groups[usize::from(agent.group)];
+        let weighs_queues =
+            group.goal != Goal::Choose(ExitChoice::Nearest) && group.smoke.is_none();
+        Self {
+            setup,
+            agent,
+            position,
+            time,
+            weighs_queues,
+        }
+    }
+
+    fn waypoint(&self) -> Option<&'a Target> {
+        self.setup
+            .targets
+            .waypoint(self.agent.group.into(), self.agent.waypoint.into())
+    }
+
+    /// What to head for, and what if that is cut off.
+    fn targets(&self) -> impl Iterator<Item = &'a Target> + use<'a> {
+        let (targets, exits) = (&self.setup.targets, &self.setup.layout.exits);
+        let assigned = exits
+            .iter()
+            .zip(&targets.exits)
+            .nth(self.agent.assigned.into());
+        let assigned = assigned
+            .filter(|(exit, _)| self.time < exit.schedule.closed_for_good())
+            .map(|(_, target)| target);
+        let free = if self.weighs_queues {
+            &targets.any_exit
+        } else {
+            &targets.nearest_exit
+        };
+        self.waypoint().into_iter().chain(assigned).chain([free])
+    }
+
+    /// What a portal adds to the time in s, queues apart; none if it is shut for good. Nobody knows
+    /// beforehand when a door will close.
+    #[inline]
+    fn delay_at(&self, portal: &Portal, is_goal: bool) -> Option<f64> {
+        let is_tight = f64::from(portal.width) < 2.0 * f64::from(self.agent.radius) + 0.1;
+        let mut delay = if is_tight { SQUEEZING } else { 0.0 };
+        let mut wait_for = |schedule: crate::Schedule| {
+            delay += if schedule.is_open(self.time) {
+                0.0
+            } else {
+                WAITING + schedule.opens_at
+            };
+            (self.time < schedule.closed_for_good()).then_some(())
+        };
+        for barrier in portal
+            .barriers
+            .iter()
+            .map(|&barrier| &self.setup.network.barriers[barrier as usize])
+        {
+            wait_for(barrier.schedule).filter(|()| !barrier.opposes(portal.span.along().perp()))?;
+        }
+        match self.setup.layout.exits.get(portal.exit as usize) {
+            Some(exit) if is_goal => wait_for(exit.schedule)?,
+            Some(exit) if exit.schedule.is_open(self.time) => return Some(delay + STRAYING),
+            _ => {}
+        }
+        Some(delay)
+    }
+}
