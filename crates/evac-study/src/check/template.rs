@@ -35,7 +35,7 @@ pub fn for_plan(plan: &Plan, file: &str, units: Option<Unit>) -> Template {
     if plan.exits.is_empty() {
         guesses.push("the exit");
         sections.push(format!(
-            "# GUESS: the plan marks no exit. Replace this one by an area beyond each real door.\n\
+            "# GUESS: the plan marks no exit. Replace this one by a `line` across each real door.\n\
              [[exits]]\nname = \"placeholder\"\narea = {}\n",
             as_value(&placeholder_exit(&plan.walkable))
         ));
