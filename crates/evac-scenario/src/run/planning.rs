@@ -111,6 +111,19 @@ impl Planner {
             (agent.searching, agent.state) = (false, State::walking(link));
             return;
         }
+        let wander = match agent.state {
+            State::Searching(_) => agent.state,
+            _ if person.heading != DVec2::ZERO => {
+                State::Searching(Bearing::new(person.heading.to_angle()))
+            }
+            _ => State::Searching(Bearing::new(
+                std::f64::consts::TAU * super::spread_evenly(person.id, 0),
+            )),
+        };
+        if !setup.model.is_considerate() {
+            agent.state = wander;
+            return;
+        }
         let cell = network.cell_of(agent.triangle);
         self.explored.look_around(network, person, cell, sight);
         if matches!(agent.state, State::Walking(_)) {
@@ -152,15 +165,6 @@ impl Planner {
         // By then they know the whole floor, and so where its exits are.
         let has_seen_all = found.is_none() && searched > patience.max(SEARCH_PATIENCE);
         self.explored = explored;
-        let wander = match agent.state {
-            State::Searching(_) => agent.state,
-            _ if person.heading != DVec2::ZERO => {
-                State::Searching(Bearing::new(person.heading.to_angle()))
-            }
-            _ => State::Searching(Bearing::new(
-                std::f64::consts::TAU * super::spread_evenly(person.id, 0),
-            )),
-        };
         agent.state = found.map_or(wander, State::walking);
         if has_seen_all {
             agent.searching = false;

@@ -21,7 +21,7 @@ pub(super) const PHENOMENON: Phenomenon = Phenomenon {
 const DOOR: DVec2 = DVec2::new(15.0, 7.5);
 /// The crowd has gathered at the door after this long, in s.
 const GATHERED: f64 = 10.0;
-/// In N/m. Pressure counts the social repulsion too, so the published 1,600 is passed at a stroll.
+/// In N/m. A crowd that never stops pushing reaches the published 1,600 at a walk.
 const INJURY_PRESSURE: f64 = 10_000.0;
 
 fn measure(trial: &Trial) -> Outcome<Reading> {
