@@ -35,7 +35,7 @@ fn design_passes_every_case() {
 
 #[test]
 fn people_who_do_not_slow_down_in_a_crowd_fail() {
-    let failed = failures(&[("model.creep", "1")], 1);
+    let failed = failures(&[("model.creep", "1"), ("model.specific_flow", "inf")], 1);
     assert!(
         failed.contains(&"speed and density")
             && failed.contains(&"door flow")
