@@ -34,7 +34,10 @@ fn steps(criterion: &mut Criterion) -> Result<(), evac_scenario::Error> {
     let under =
         |preset| Scenario::from_toml(ENDLESS_HALL, &[Override::new("model.preset", preset)]);
     let helbing = under("helbing2000")?;
-    let tabulated = helbing.with_model(Arc::new(Tabulated::new(helbing.law())?), "tabulated");
+    let tabulated = helbing.with_model(
+        Arc::new(Tabulated::new(helbing.law().pairs().unwrap())?),
+        "tabulated",
+    );
     let mut group = criterion.benchmark_group("step");
     for (name, scenario) in [
         ("helbing2000", helbing),

@@ -1,12 +1,12 @@
 //! Arguments that several commands share.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::anyhow;
-use evac_scenario::sfm_core::ForceModel;
+use evac_scenario::sfm_core::Law;
 use evac_scenario::{Override, Scenario};
 use evac_study::calibrate::{MEASURED_RULES, measured_rules};
+use evac_study::verify::Subject;
 
 use crate::console;
 use crate::paths::has_extension;
@@ -37,32 +37,23 @@ pub struct ModelArgs {
     pub model: Option<PathBuf>,
 }
 
-/// What `--model` gave.
-#[derive(Default)]
-pub struct Law {
-    pub overrides: Vec<Override>,
-    pub replacement: Option<(Arc<dyn ForceModel>, String)>,
-}
-
 impl ScenarioArgs {
     /// The scenario under its own law.
     pub fn load(&self) -> anyhow::Result<Scenario> {
-        self.load_with(&Law::default())
+        self.load_under(&ModelArgs { model: None }.subject(&self.changes)?)
     }
 
-    pub fn load_with(&self, law: &Law) -> anyhow::Result<Scenario> {
-        let scenario = Scenario::load(
-            &self.scenario,
-            &[law.overrides.clone(), self.changes.overrides()].concat(),
-        )?;
-        for note in &scenario.layout().floor.plan.notes {
-            console::note(format_args!("note: {}", note.message));
-        }
-        Ok(match &law.replacement {
-            Some((model, label)) => scenario.with_model(model.clone(), label),
-            None => scenario,
-        })
+    pub fn load_under(&self, subject: &Subject) -> anyhow::Result<Scenario> {
+        load(&self.scenario, subject)
     }
+}
+
+pub fn load(path: &Path, subject: &Subject) -> anyhow::Result<Scenario> {
+    let scenario = Scenario::load(path, &subject.overrides)?;
+    for note in &scenario.layout().floor.plan.notes {
+        console::note(format_args!("note: {}", note.message));
+    }
+    Ok(subject.governing(scenario))
 }
 
 impl ChangeArgs {
@@ -76,27 +67,26 @@ impl ChangeArgs {
 }
 
 impl ModelArgs {
-    pub fn load(&self) -> anyhow::Result<Law> {
-        let Some(path) = &self.model else {
-            return Ok(Law::default());
-        };
-        if has_extension(path, "toml") {
+    /// The law that `--model` names, with the changes.
+    pub fn subject(&self, changes: &ChangeArgs) -> anyhow::Result<Subject> {
+        let mut subject = Subject::default();
+        if let Some(path) = self.learned() {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            subject.law = Some(Law::new(name, load_model(path)?.force_model()?));
+        } else if let Some(path) = &self.model {
             let text = std::fs::read_to_string(path)
                 .map_err(|error| anyhow!("cannot read {}: {error}", path.display()))?;
-            return Ok(Law {
-                overrides: Override::from_toml(&text, &path.display().to_string())?,
-                replacement: None,
-            });
+            subject.overrides = Override::from_toml(&text, &path.display().to_string())?;
         }
-        let label = path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        Ok(Law {
-            overrides: Vec::new(),
-            replacement: Some((load_model(path)?.force_model()?, label)),
-        })
+        subject.overrides.extend(changes.overrides());
+        Ok(subject)
+    }
+
+    /// The model's file, unless it holds calibrated parameters, which become keys of the scenario.
+    pub fn learned(&self) -> Option<&Path> {
+        self.model
+            .as_deref()
+            .filter(|path| !has_extension(path, "toml"))
     }
 
     /// The scenario's files and the model's, which no output may replace.
@@ -116,12 +106,4 @@ pub fn load_model(path: &Path) -> anyhow::Result<evac::LearnedModel> {
     } else {
         evac::LearnedModel::load(path)?
     })
-}
-
-/// The bytes that [`load_model`] reads, on which a result depends.
-pub fn model_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
-    if path == Path::new(MEASURED_RULES) {
-        return Ok(load_model(path)?.to_json()?.into_bytes());
-    }
-    std::fs::read(path).map_err(|error| anyhow!("cannot read {}: {error}", path.display()))
 }

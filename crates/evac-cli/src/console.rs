@@ -35,6 +35,22 @@ pub fn progress(what: &'static str, total: u64) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
+/// A progress closure that draws such a bar.
+pub fn progress_of(what: &'static str) -> impl Fn(evac_scenario::Progress) + Sync {
+    let bar = progress(what, 1);
+    let template = "{prefix} {bar:30} {msg}";
+    bar.set_style(
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+    );
+    move |progress| {
+        if !bar.is_hidden() {
+            bar.set_length(1000 * progress.total);
+            bar.set_position((1000.0 * progress.done) as u64);
+            bar.set_message(format!("{:.1}/{}", progress.done, progress.total));
+        }
+    }
+}
+
 /// Rows in aligned columns.
 pub fn table(rows: &[Vec<String>]) -> String {
     let width = |column: usize| {

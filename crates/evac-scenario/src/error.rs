@@ -21,7 +21,7 @@ pub enum Error {
         /// The file's name.
         origin: String,
         /// What is wrong, with the line.
-        cause: Box<toml::de::Error>,
+        cause: String,
     },
     /// A key or its value is wrong, alone or together with the plan.
     #[error("{}{key}: {cause}", origin.as_ref().map_or(String::new(), |origin| format!("{origin}: ")))]
@@ -38,6 +38,9 @@ pub enum Error {
     /// The simulation failed, as with a force law that returns NaN.
     #[error(transparent)]
     Simulation(#[from] sfm_core::Error),
+    /// A progress closure or an observer stopped the work.
+    #[error("cancelled")]
+    Cancelled,
     /// A trajectory could not be written.
     #[error(transparent)]
     File(#[from] evac_files::Error),
@@ -71,7 +74,7 @@ impl Error {
     }
 
     pub(crate) fn in_geometry(key: impl Display, error: &evac_files::Error) -> Self {
-        let place = error.place().map(crate::geometry::vector);
+        let place = error.place().map(|place| place.x_y().into());
         Self::Invalid {
             origin: None,
             key: key.to_string(),

@@ -187,14 +187,6 @@ pub(crate) fn checked_point(key: impl std::fmt::Display, point: [f64; 2]) -> Res
     Ok(point.into())
 }
 
-pub(crate) fn parse_area(key: impl std::fmt::Display, text: &str) -> Result<MultiPolygon, Error> {
-    evac_files::wkt::parse_area(text).map_err(|error| Error::in_geometry(key, &error))
-}
-
-pub(crate) fn parse_line(key: impl std::fmt::Display, text: &str) -> Result<LineString, Error> {
-    evac_files::wkt::parse_line(text).map_err(|error| Error::in_geometry(key, &error))
-}
-
 /// A bounding box, for ruling most points out quickly.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bounds {

@@ -1,27 +1,41 @@
-//! Evacuation scenarios: a floor plan, exits and people in one TOML file, run to the end.
+//! Evacuation scenarios: a floor plan, exits and people, run to the end.
+//!
+//! Describe one in code, with the types in [`spec`], or read it from a TOML file with
+//! [`Scenario::load`]. Units are metres, seconds, kilograms and newtons.
 //!
 //! ```
-//! use evac_scenario::{Override, Scenario};
+//! use evac_scenario::Scenario;
+//! use evac_scenario::spec::{ExitSpec, FloorSpec, GroupSpec, ScenarioSpec, Shape};
 //!
-//! let room = r#"
-//!     floor.wkt = "POLYGON ((0 0, 8 0, 8 2, 10 2, 10 3, 8 3, 8 5, 0 5, 0 0))"
-//!     exits = [{ name = "door", area = "POLYGON ((9 2, 10 2, 10 3, 9 3, 9 2))" }]
-//!     groups = [{ count = 30 }]
-//! "#;
-//! let scenario = Scenario::from_toml(room, &[])?;
+//! let room = ScenarioSpec::new()
+//!     .floor(FloorSpec::new().wkt(Shape::rectangle([0.0, 0.0], [8.0, 5.0])))
+//!     .exits([ExitSpec::new().name("door").line(Shape::line([8.0, 2.0], [8.0, 3.0]))])
+//!     .groups([GroupSpec::new().count(30)]);
+//! let scenario = Scenario::new(room)?;
 //! let result = scenario.run(1)?;
 //! assert_eq!(result.evacuated, 30);
 //!
 //! // Twice the crowd, on five seeds in parallel.
-//! let full = scenario.with_overrides(&[Override::new("groups.0.count", "60")])?;
-//! let ensemble = full.ensemble(1..6, |_finished| {})?;
+//! let full = scenario.edit(|spec| spec.groups[0].count = Some(60))?;
+//! let ensemble = full.ensemble(1..6, |_progress| {})?;
 //! assert!(ensemble.evacuation_time().unwrap().mean > result.evacuation_time.unwrap());
+//!
+//! // One run, in which the door jams for ten seconds.
+//! let mut run = scenario.start(1)?;
+//! while run.time() < 5.0 && run.step()? {}
+//! run.edit(|spec| spec.exits[0].opens_at = Some(15.0))?;
+//! assert!(run.finish()?.evacuation_time > result.evacuation_time);
 //! # Ok::<(), evac_scenario::Error>(())
 //! ```
 //!
-//! [`Scenario::with_model`] replaces the equations by any [`sfm_core::ForceModel`], and
-//! [`Scenario::start`] gives a [`Run`] to step and watch. The features `dxf` and `sqlite` add those
-//! file formats.
+//! | to | use |
+//! | --- | --- |
+//! | replace the equations by a law of your own | [`Scenario::with_model`] |
+//! | step, watch or change a run | [`Run`], [`Observer`] |
+//! | run many seeds, share them out, resume or cancel | [`Scenario::batch`], [`Progress`] |
+//! | see where it is dense or congested | [`maps`] |
+//!
+//! The features `dxf` and `sqlite` add those file formats.
 
 mod ensemble;
 mod error;
@@ -29,24 +43,30 @@ mod file;
 mod geometry;
 pub mod hand_calculation;
 mod layout;
+pub mod maps;
 mod model;
 mod network;
 mod outline;
+mod progress;
 mod result;
 mod run;
 mod scenario;
 mod setup;
+pub mod spec;
 mod statistics;
 mod wayfinding;
 
-pub use ensemble::{Batch, Ensemble, EnsembleError, Passage, Precision, Shard};
+pub use ensemble::{Batch, Ensemble, EnsembleError, Observers, Passage, Precision, Shard};
 pub use error::Error;
 pub use evac_files as files;
-pub use file::{Distribution, Override};
-pub use layout::{CountingLine, Door, Exit, Floor, Group, Layout, Schedule, Waypoint, Zone};
+pub use file::Override;
+pub use layout::{
+    Building, CountingLine, Door, Exit, Floor, Group, Layout, Schedule, Waypoint, Zone,
+};
 pub use model::PRESETS;
+pub use progress::{Proceed, Progress, Tracker};
 pub use result::{Ending, LineResult, OpeningResult, Remaining, RunResult};
-pub use run::{Departure, Run};
+pub use run::{Departure, Observer, Run, Trajectory};
 pub use scenario::Scenario;
 pub use setup::Sketch;
 pub use sfm_core;

@@ -1,9 +1,12 @@
-//! The `[model]` table, laid over a preset.
+//! A [`ModelSpec`] laid over its preset.
 
-use sfm_core::{LookAhead, Parameters, Settings, SocialForce};
+use std::sync::Arc;
+
+use sfm_core::{Law, LookAhead, Parameters, Settings, SocialForce};
 
 use crate::error::{Error, within};
-use crate::file::{Distribution, ModelKeys, ScenarioKeys, deserialize};
+use crate::file::{from_value, parse, to_table};
+use crate::spec::{ModelSpec, ScenarioSpec};
 
 /// Each preset's name and its `[model]` table as TOML. The first is the default.
 pub const PRESETS: [(&str, &str); 3] = [
@@ -12,146 +15,102 @@ pub const PRESETS: [(&str, &str); 3] = [
     ("helbing2000", include_str!("../presets/helbing2000.toml")),
 ];
 
-/// The symbols of the published equations.
-const SYMBOLS: [(&str, &str); 5] = [
-    ("A", "strength"),
-    ("B", "range"),
-    ("k", "stiffness"),
-    ("kappa", "friction"),
-    ("tau", "relaxation_time"),
-];
-
 /// In N/m, after Helbing, Farkas and Vicsek (2000).
 const INJURY_PRESSURE: f64 = 1600.0;
-
-#[derive(serde::Deserialize)]
-struct Preset {
-    model: toml::Table,
-}
 
 #[derive(Debug)]
 pub(crate) struct Model {
     pub preset: &'static str,
-    /// Every key in force.
-    pub keys: toml::Table,
-    /// The keys in which the scenario departs from the preset, as `key = value`.
+    /// Every value in force.
+    pub spec: ModelSpec,
+    /// The values in which the scenario departs from the preset, as `key = value`.
     pub changes: Vec<String>,
-    pub law: SocialForce,
+    pub law: Law,
     pub settings: Settings,
     pub injury_pressure: Option<f64>,
     /// The most that passes an opening, in people per second and metre of effective width.
     pub specific_flow: Option<f64>,
     /// The pressure at which people who walk stop pushing on, in N/m; infinite if they never do.
     pub push_limit: f64,
-    pub desired_speed: Distribution,
-    pub radius: Distribution,
-    pub mass: Distribution,
 }
 
 impl Model {
-    pub fn new(scenario: &ScenarioKeys) -> Result<Self, Error> {
-        let asked = scenario
-            .model
-            .get("preset")
-            .map_or(PRESETS[0].0.to_owned(), |name| {
-                name.as_str()
-                    .map_or_else(|| name.to_string(), str::to_owned)
-            });
-        let (preset, text) = PRESETS
+    pub fn new(scenario: &ScenarioSpec) -> Result<Self, Error> {
+        let own = scenario.model.clone().unwrap_or_default();
+        let asked = own.preset.as_deref().unwrap_or(PRESETS[0].0);
+        let found = PRESETS
             .into_iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(asked.trim()))
-            .ok_or_else(|| {
-                Error::unknown(
-                    "model.preset",
-                    "preset",
-                    &asked,
-                    PRESETS.map(|(name, _)| name),
-                )
-            })?;
-        let Preset { model: mut table } = toml::from_str(text).map_err(|cause| Error::Syntax {
-            origin: preset.to_owned(),
-            cause: Box::new(cause),
-        })?;
+            .find(|(name, _)| name.eq_ignore_ascii_case(asked.trim()));
+        let unknown = || {
+            Error::unknown(
+                "model.preset",
+                "preset",
+                asked,
+                PRESETS.map(|(name, _)| name),
+            )
+        };
+        let (preset, text) = found.ok_or_else(unknown)?;
+        let mut table = to_table(&from_value::<ScenarioSpec>(parse(text, preset)?.into())?.model)?;
         let mut changes = Vec::new();
-        for (key, value) in scenario.model.iter().filter(|(key, _)| *key != "preset") {
-            let name = SYMBOLS
-                .iter()
-                .find(|(symbol, _)| symbol == key)
-                .map_or(key.as_str(), |(_, name)| name);
-            if name != key && scenario.model.contains_key(name) {
-                return Err(Error::invalid(
-                    format!("model.{key}"),
-                    format!("is another name for `{name}`; give only one"),
-                ));
-            }
-            let is_default = name == "contact" && value.as_bool() == Some(true);
-            if table.insert(name.to_owned(), value.clone()).as_ref() != Some(value) && !is_default {
-                changes.push(format!("{name} = {value}"));
+        for (key, value) in to_table(&own.preset(preset))? {
+            let is_default = key == "preset" || (key == "contact" && value.as_bool() == Some(true));
+            if table.insert(key.clone(), value.clone()).as_ref() != Some(&value) && !is_default {
+                changes.push(format!("{key} = {value}"));
             }
         }
-        table.insert("preset".to_owned(), preset.into());
-        let keys: ModelKeys = deserialize("model", table.clone().into())?;
+        let spec: ModelSpec = from_value(table.into())?;
 
+        let time_step = scenario.run.as_ref().and_then(|run| run.time_step);
+        let name_key = |error| match error {
+            sfm_core::Error::OutOfRange {
+                name: "time_step", ..
+            } if time_step.is_some() => Error::invalid("run.time_step", error),
+            sfm_core::Error::OutOfRange { name, .. } => {
+                Error::invalid(format!("model.{name}"), error)
+            }
+            other => other.into(),
+        };
         let settings = Settings {
-            time_step: scenario.run.time_step.unwrap_or(keys.time_step),
-            noise: keys.noise,
+            time_step: time_step.or(spec.time_step).unwrap_or_default(),
+            noise: spec.noise.unwrap_or_default(),
             seed: 0,
         };
-        settings
-            .check()
-            .map_err(|error| name_key(error, scenario))?;
-        let injury_pressure = keys
+        settings.check().map_err(name_key)?;
+        let forces = SocialForce::new(parameters(&spec)?).map_err(name_key)?;
+        let checked = |name: &str, value: Option<f64>, range| {
+            value
+                .map(|value| within(format!("model.{name}"), value, range))
+                .transpose()
+        };
+        let injury_pressure = spec
             .injury_pressure
-            .or(keys.injuries.then_some(INJURY_PRESSURE));
+            .or((spec.injuries == Some(true)).then_some(INJURY_PRESSURE));
         Ok(Self {
             preset,
-            keys: table,
             changes,
-            law: SocialForce::new(parameters(&keys)?).map_err(|error| name_key(error, scenario))?,
+            law: Law::new(preset, Arc::new(forces)),
             settings,
-            injury_pressure: injury_pressure
-                .map(|limit| within("model.injury_pressure", limit, 1.0..=1e9))
-                .transpose()?,
-            specific_flow: (keys.specific_flow)
-                .map(|flow| within("model.specific_flow", flow, 0.1..=f64::INFINITY))
-                .transpose()?
-                .filter(|flow| flow.is_finite()),
-            push_limit: within(
-                "model.push_limit",
-                keys.push_limit.unwrap_or(f64::INFINITY),
-                1.0..=f64::INFINITY,
-            )?,
-            desired_speed: keys.desired_speed,
-            radius: keys.radius,
-            mass: keys.mass,
+            injury_pressure: checked("injury_pressure", injury_pressure, 1.0..=1e9)?,
+            specific_flow: checked("specific_flow", spec.specific_flow, 0.1..=f64::INFINITY)?
+                .filter(|&flow| flow < f64::MAX),
+            push_limit: checked("push_limit", spec.push_limit, 1.0..=f64::INFINITY)?
+                .unwrap_or(f64::INFINITY),
+            spec,
         })
     }
 }
 
-impl Model {
-    /// Whether people look ahead, and so also turn sideways, give way and take turns.
-    pub fn is_considerate(&self) -> bool {
-        self.law.parameters().look_ahead.is_some()
-    }
-}
-
-fn parameters(keys: &ModelKeys) -> Result<Parameters, Error> {
-    let look_ahead = match [
-        keys.sight,
-        keys.focus,
-        keys.tolerance,
-        keys.sharpness,
-        keys.creep,
-        keys.evasion,
-    ] {
-        [
-            Some(sight),
-            Some(focus),
-            Some(tolerance),
-            Some(sharpness),
-            Some(creep),
-            Some(evasion),
-        ] => Some(LookAhead {
+fn parameters(spec: &ModelSpec) -> Result<Parameters, Error> {
+    let ahead = [
+        spec.sight,
+        spec.focus,
+        spec.tolerance,
+        spec.sharpness,
+        spec.creep,
+        spec.evasion,
+    ];
+    let look_ahead = match Vec::from_iter(ahead.into_iter().flatten())[..] {
+        [sight, focus, tolerance, sharpness, creep, evasion] => Some(LookAhead {
             sight,
             focus,
             tolerance,
@@ -159,37 +118,34 @@ fn parameters(keys: &ModelKeys) -> Result<Parameters, Error> {
             creep,
             evasion,
         }),
-        [None, None, None, None, None, None] => None,
+        [] => None,
         _ => {
-            return Err(Error::invalid(
-                "model",
-                "this preset does not look ahead, so give all or none of sight, focus, tolerance, sharpness, creep and evasion",
-            ));
+            let cause = "this preset does not look ahead, so give all or none of sight, focus, tolerance, sharpness, creep and evasion";
+            return Err(Error::invalid("model", cause));
         }
     };
+    // Every preset gives these.
+    let [strength, range, stiffness, friction, relaxation_time] = [
+        spec.strength,
+        spec.range,
+        spec.stiffness,
+        spec.friction,
+        spec.relaxation_time,
+    ]
+    .map(Option::unwrap_or_default);
     let parameters = Parameters {
-        strength: keys.strength,
-        range: keys.range,
-        wall_strength: keys.wall_strength.unwrap_or(keys.strength),
-        wall_range: keys.wall_range.unwrap_or(keys.range),
-        stiffness: keys.stiffness,
-        friction: keys.friction,
-        relaxation_time: keys.relaxation_time,
+        strength,
+        range,
+        wall_strength: spec.wall_strength.unwrap_or(strength),
+        wall_range: spec.wall_range.unwrap_or(range),
+        stiffness,
+        friction,
+        relaxation_time,
         look_ahead,
     };
-    Ok(if keys.contact == Some(false) {
+    Ok(if spec.contact == Some(false) {
         parameters.without_contact()
     } else {
         parameters
     })
-}
-
-fn name_key(error: sfm_core::Error, scenario: &ScenarioKeys) -> Error {
-    match error {
-        sfm_core::Error::OutOfRange {
-            name: "time_step", ..
-        } if scenario.run.time_step.is_some() => Error::invalid("run.time_step", error),
-        sfm_core::Error::OutOfRange { name, .. } => Error::invalid(format!("model.{name}"), error),
-        other => other.into(),
-    }
 }

@@ -109,7 +109,7 @@ pub struct OpeningResult {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Remaining {
     /// As in the trajectories.
-    pub id: u32,
+    pub id: u64,
     /// The name of their group.
     pub group: String,
     /// Where they were at the end, in m.

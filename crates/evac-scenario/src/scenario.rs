@@ -1,62 +1,72 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use sfm_core::{ForceModel, SocialForce};
+use sfm_core::{ForceModel, Law};
 
-use crate::file::Source;
-use crate::model::Model;
+use crate::file::{Override, Source};
+use crate::layout::{Layout, Schedule};
+use crate::run::Run;
 use crate::setup::Setup;
-use crate::{Error, Layout, Override, Run, RunResult};
+use crate::spec::{ModelSpec, ScenarioSpec};
+use crate::{Error, RunResult};
 
 /// A checked scenario with its routes, ready to run on any seed. Cloning is cheap.
 #[derive(Clone)]
 pub struct Scenario {
     pub(crate) setup: Arc<Setup>,
-    model: Arc<dyn ForceModel>,
-    /// Names a model that replaces the scenario's own law.
-    label: Option<String>,
+    /// In place of the preset's equations.
+    replacement: Option<Law>,
 }
 
 impl Scenario {
+    /// Checks a description, reads its plan and finds the ways through it.
+    pub fn new(spec: ScenarioSpec) -> Result<Self, Error> {
+        Self::of(spec, Source::default())
+    }
+
     /// Reads a scenario file, with `overrides` applied in order.
     pub fn load(path: impl AsRef<Path>, overrides: &[Override]) -> Result<Self, Error> {
-        Self::from_source(Source::read(path.as_ref(), overrides)?)
+        let source = Source::read(path.as_ref(), overrides)?;
+        Self::of(source.spec()?, source)
     }
 
     /// Reads a scenario from its text. A plan's path is relative to the working directory.
     pub fn from_toml(text: &str, overrides: &[Override]) -> Result<Self, Error> {
-        Self::from_source(Source {
-            text: text.to_owned(),
-            path: None,
-            overrides: overrides.to_vec(),
-        })
+        let source = Source::of_text(text, overrides);
+        Self::of(source.spec()?, source)
     }
 
-    /// This scenario with further overrides. It keeps a model given to [`Self::with_model`].
+    /// This scenario, changed. What the change leaves alone of the plan and its routes is shared, and
+    /// a model given to [`Self::with_model`] stays.
+    pub fn edit(&self, change: impl FnOnce(&mut ScenarioSpec)) -> Result<Self, Error> {
+        let mut spec = self.spec().clone();
+        change(&mut spec);
+        self.changed(spec, self.setup.source.without_text())
+    }
+
+    /// As [`Self::edit`], by the keys of the scenario file.
     pub fn with_overrides(&self, overrides: &[Override]) -> Result<Self, Error> {
-        let mut source = self.setup.source.clone();
-        source.overrides.extend_from_slice(overrides);
-        let changed = Self::from_source(source)?;
-        Ok(match &self.label {
-            Some(label) => changed.with_model(self.model.clone(), label),
-            None => changed,
-        })
+        let source = self.setup.source.with_overrides(overrides);
+        let spec = self
+            .spec()
+            .with_overrides(overrides)
+            .map_err(|error| source.locate(error))?;
+        self.changed(spec, source)
     }
 
-    /// This scenario under another force model, which results name by `label`. Noise, the time step
-    /// and the people stay as the scenario says.
+    /// This scenario under another force model, which results call `name`. The people, the noise,
+    /// the time step and any limit on flows stay as the scenario says.
     #[must_use]
-    pub fn with_model(&self, model: Arc<dyn ForceModel>, label: impl Into<String>) -> Self {
+    pub fn with_model(&self, model: Arc<dyn ForceModel>, name: impl Into<String>) -> Self {
         Self {
             setup: self.setup.clone(),
-            model,
-            label: Some(label.into()),
+            replacement: Some(Law::new(name, model)),
         }
     }
 
     /// Places the people. Fails if they do not fit.
-    pub fn start(&self, seed: u64) -> Result<Run<'_>, Error> {
-        Run::new(self, seed)
+    pub fn start(&self, seed: u64) -> Result<Run, Error> {
+        Run::new(self.setup.clone(), self.law(), seed)
     }
 
     /// Runs until everybody is out, the rest are stuck, or the time is up.
@@ -64,14 +74,26 @@ impl Scenario {
         self.start(seed)?.finish()
     }
 
+    /// What it was made from, with any overrides.
+    pub fn spec(&self) -> &ScenarioSpec {
+        &self.setup.spec
+    }
+
     /// The `name` key, or else the file's name.
     pub fn name(&self) -> &str {
-        &self.setup.name
+        self.spec()
+            .name
+            .as_deref()
+            .unwrap_or(&self.setup.source.stem)
     }
 
     /// The first seed, from `run.seed`.
     pub fn seed(&self) -> u64 {
-        self.setup.seed
+        self.spec()
+            .run
+            .as_ref()
+            .and_then(|run| run.seed)
+            .unwrap_or(1)
     }
 
     /// When a run is stopped, in s.
@@ -79,13 +101,13 @@ impl Scenario {
         self.setup.max_time
     }
 
-    /// The floor, exits, groups, lines and zones.
+    /// The floor, exits, doors, groups, lines and zones.
     pub fn layout(&self) -> &Layout {
         &self.setup.layout
     }
 
     /// The lines that are wall at some time, with when they are open: doors, and the doors of exits.
-    pub fn barriers(&self) -> impl Iterator<Item = (geo::LineString, crate::Schedule)> {
+    pub fn barriers(&self) -> impl Iterator<Item = (geo::LineString, Schedule)> {
         let barriers = self.setup.network.barriers.iter();
         barriers.flat_map(|barrier| {
             barrier
@@ -106,33 +128,24 @@ impl Scenario {
         self.setup.model.preset
     }
 
-    /// The scenario's own law, whether or not a model replaces it.
-    pub fn law(&self) -> &SocialForce {
-        &self.setup.model.law
+    /// The law that moves the people: the preset's equations, or the model that replaces them.
+    pub fn law(&self) -> &Law {
+        self.replacement.as_ref().unwrap_or(&self.setup.model.law)
     }
 
-    /// Every `[model]` key in force, from the preset or the scenario.
-    pub fn model_keys(&self) -> &toml::Table {
-        &self.setup.model.keys
+    /// Every `[model]` value in force, from the preset or the scenario.
+    pub fn model_spec(&self) -> &ModelSpec {
+        &self.setup.model.spec
     }
 
-    /// The model that moves the people.
-    pub fn force_model(&self) -> &Arc<dyn ForceModel> {
-        &self.model
-    }
-
-    /// What departs from the preset: a replacing model's label, and the `[model]` keys changed.
+    /// What departs from the preset: a replacing model's name, and the `[model]` keys changed.
     pub fn model_label(&self) -> Option<String> {
-        let parts: Vec<&str> = self
-            .label
-            .iter()
-            .chain(&self.setup.model.changes)
-            .map(String::as_str)
-            .collect();
+        let changes = self.setup.model.changes.iter().map(String::as_str);
+        let parts = Vec::from_iter(self.replacement.iter().map(Law::name).chain(changes));
         (!parts.is_empty()).then(|| parts.join(", "))
     }
 
-    /// The scenario file's text, without the overrides.
+    /// The scenario file's text, without the overrides; empty if it was made or edited in code.
     pub fn text(&self) -> &str {
         &self.setup.source.text
     }
@@ -144,21 +157,27 @@ impl Scenario {
 
     /// The files that were read, which no output may replace.
     pub fn input_files(&self) -> Vec<&Path> {
-        self.setup
+        let files = self
+            .setup
             .source
             .path
             .iter()
-            .chain(&self.layout().floor.file)
-            .map(AsRef::as_ref)
-            .collect()
+            .chain(&self.layout().floor.file);
+        files.map(AsRef::as_ref).collect()
     }
 
-    fn from_source(source: Source) -> Result<Self, Error> {
-        let setup = Setup::new(source)?;
+    fn of(spec: ScenarioSpec, source: Source) -> Result<Self, Error> {
         Ok(Self {
-            model: Arc::new(setup.model.law.clone()),
-            setup: Arc::new(setup),
-            label: None,
+            setup: Arc::new(Setup::new(spec, source, None)?),
+            replacement: None,
+        })
+    }
+
+    fn changed(&self, spec: ScenarioSpec, source: Source) -> Result<Self, Error> {
+        let setup = Arc::new(Setup::new(spec, source, Some(&self.setup))?);
+        Ok(Self {
+            setup,
+            replacement: self.replacement.clone(),
         })
     }
 }
@@ -166,20 +185,9 @@ impl Scenario {
 impl std::fmt::Debug for Scenario {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter
-            .debug_struct("Scenario")
-            .field("name", &self.name())
-            .field("preset", &self.preset())
-            .finish_non_exhaustive()
-    }
-}
-
-impl Layout {
-    /// Reads a scenario's geometry without routing, so that a plan with no way out can be drawn.
-    pub fn load(path: impl AsRef<Path>, overrides: &[Override]) -> Result<Self, Error> {
-        let source = Source::read(path.as_ref(), overrides)?;
-        source
-            .keys()
-            .and_then(|keys| Self::new(&keys, &source, &Model::new(&keys)?))
-            .map_err(|error| source.locate(error))
+            .debug_tuple("Scenario")
+            .field(&self.name())
+            .field(self.law())
+            .finish()
     }
 }

@@ -30,7 +30,7 @@ pub enum Error {
     )]
     ForceNotFinite {
         /// The person's id.
-        person: u32,
+        person: u64,
         /// Where they stand, in m.
         x: f64,
         /// Where they stand, in m.

@@ -25,9 +25,16 @@
 //! # Ok::<(), sfm_core::Error>(())
 //! ```
 //!
-//! There are two ways to bring your own law. A [`PairLaw`] is a few scalar functions, which
-//! [`Tabulated`] runs on the fast path. A [`ForceModel`] sees a [`Block`] of people with everything
-//! they sense, and may do anything with it.
+//! People can be added, looked up and removed by their id at any time, and walls can be put up and
+//! taken down, so a simulation can run without end in a game loop.
+//!
+//! There are three ways to bring your own law:
+//!
+//! | trait | you write | it becomes a model by |
+//! | --- | --- | --- |
+//! | [`PersonLaw`] | the force on one person, from their neighbours and walls | [`Scalar`] |
+//! | [`PairLaw`] | a few functions of the gap, which then run as fast as the built-in law | [`Tabulated`] |
+//! | [`ForceModel`] | the forces on a [`Block`] of sixteen people | |
 //!
 //! The same seed gives the same bits on any number of threads and any instruction set.
 
@@ -43,9 +50,12 @@ mod walls;
 pub use engine::Neighbours;
 pub use error::Error;
 pub use glam::DVec2;
-pub use law::{LookAhead, LookAheadLaw, PairLaw, Parameters, SocialForce, Tabulated, TrainedRange};
-pub use model::{ABSENT, Block, Encounters, ForceModel, Forces, LANES, Lanes, Reach};
-pub use person::{Handle, Intent, Neighbour, Person, PersonState};
+pub use law::{
+    Law, LookAhead, LookAheadLaw, PairLaw, Parameters, PersonLaw, Scalar, SocialForce, Tabulated,
+    TrainedRange, View,
+};
+pub use model::{ABSENT, Block, Encounters, ForceModel, Forces, LANES, Lanes, Positions, Reach};
+pub use person::{Intent, Neighbour, Person, PersonState};
 pub use settings::{MAX_EXTENT, MAX_PEOPLE, MAX_SPEED, Settings};
 pub use simulation::Simulation;
 pub use walls::{Period, WALL_MARGIN, WallId, Walls, WallsBuilder};

@@ -1,5 +1,9 @@
 //! What a force model is given, and what it returns.
 
+use glam::DVec2;
+
+use crate::PairLaw;
+
 /// The number of people in a [`Block`].
 pub const LANES: usize = 16;
 
@@ -10,6 +14,9 @@ pub type Lanes = [f32; LANES];
 pub const ABSENT: f32 = 1000.0;
 
 /// The forces on people, from what they sense. The engine alone integrates.
+///
+/// This is the fast path, for sixteen people at once. A [`PersonLaw`](crate::PersonLaw) or a
+/// [`PairLaw`] is easier to write.
 ///
 /// ```
 /// use sfm_core::{Block, ForceModel, Forces, LANES, Reach};
@@ -37,6 +44,11 @@ pub trait ForceModel: Send + Sync {
 
     /// Fills in `forces`, which arrives zeroed. Lanes that hold nobody are ignored.
     fn forces(&self, block: &Block<'_>, forces: &mut Forces);
+
+    /// The model's functions, if it is a sum over pairs and can tell them.
+    fn pairs(&self) -> Option<&dyn PairLaw> {
+        None
+    }
 }
 
 /// What a [`ForceModel`] needs to sense.
@@ -57,8 +69,10 @@ pub struct Block<'a> {
     pub step: u64,
     /// Bit `lane` is set if that lane holds a person.
     pub present: u16,
-    /// Each person's id.
+    /// The low half of each person's id.
     pub id: &'a [u32; LANES],
+    /// Where they are.
+    pub positions: Positions<'a>,
     /// The x and y of the velocity, in m/s.
     pub velocity: &'a [Lanes; 2],
     /// The x and y of the desired direction: a unit vector or zero.
@@ -84,6 +98,19 @@ impl Block<'_> {
     }
 }
 
+/// The centres of a [`Block`]'s people. By default they are all at the origin.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Positions<'a>(pub(crate) Option<(&'a [DVec2; LANES], &'a [Lanes; 2])>);
+
+impl Positions<'_> {
+    /// In m, for a `lane` below [`LANES`].
+    pub fn at(&self, lane: usize) -> DVec2 {
+        self.0.map_or(DVec2::ZERO, |(anchor, [x, y])| {
+            anchor[lane] + DVec2::new(x[lane].into(), y[lane].into())
+        })
+    }
+}
+
 /// One neighbour, or one point of a wall, for each person of a [`Block`].
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
@@ -94,6 +121,8 @@ pub struct Encounters {
     pub normal: [Lanes; 2],
     /// The x and y of the other's velocity less this person's, in m/s.
     pub relative_velocity: [Lanes; 2],
+    /// The other's, in m; 0 for a wall.
+    pub radius: Lanes,
     /// From 0 for someone heading at a right angle to this person or less, to 1 for head-on.
     pub opposition: Lanes,
 }
@@ -101,6 +130,7 @@ pub struct Encounters {
 /// A model's answer for a [`Block`]. Only `x` and `y` are required.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
+#[non_exhaustive]
 pub struct Forces {
     /// In N.
     pub x: Lanes,

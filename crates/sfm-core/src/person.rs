@@ -100,17 +100,12 @@ impl Intent {
     }
 }
 
-/// Finds a person in a simulation until its next step, which may reorder people.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Handle(pub(crate) usize);
-
 /// A person as they are now.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct PersonState {
-    /// Counts from 0 in the order of adding.
-    pub id: u32,
-    /// For removing or pinning the person before the next step.
-    pub handle: Handle,
+    /// Counts from 0 in the order of adding, and is never given to anybody else.
+    pub id: u64,
     /// The centre, in m. The last step moved it by `velocity` times the step.
     pub position: DVec2,
     /// In m/s.

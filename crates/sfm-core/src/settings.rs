@@ -2,7 +2,7 @@ use crate::error::{Error, check};
 
 /// Nobody moves faster than this, in m/s, whatever a force law returns.
 pub const MAX_SPEED: f64 = 15.0;
-/// The most people that can be added to one simulation.
+/// The most people that can be in one simulation at a time.
 pub const MAX_PEOPLE: usize = 5_000_000;
 /// The greatest width and height of a floor with its crowd, in m.
 pub const MAX_EXTENT: f64 = 20_000.0;

@@ -1,13 +1,14 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec2;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::engine::{Cohort, Engine, Outcome, Scene, lanes_in, read, write};
 use crate::error::{Error, check};
 use crate::{
-    ForceModel, Handle, Intent, LANES, MAX_EXTENT, MAX_PEOPLE, Neighbours, Period, Person,
-    PersonState, Settings, WallId, Walls,
+    ForceModel, Intent, LANES, MAX_EXTENT, MAX_PEOPLE, Neighbours, Period, Person, PersonState,
+    Settings, WallId, Walls,
 };
 
 /// Lists are rebuilt at least this often, in s, since they hold who can see whom and their headings.
@@ -24,8 +25,10 @@ pub struct Simulation<Tag = ()> {
     tags: Vec<Tag>,
     spare_tags: Vec<Tag>,
     first_position: Option<DVec2>,
-    added: u32,
-    removed: u32,
+    /// By id. It is made when somebody is looked up, and lasts until people are sorted again.
+    places: OnceLock<FxHashMap<u64, usize>>,
+    added: u64,
+    removed: u64,
     steps: u64,
     rebuild_at: u64,
     totals: Outcome,
@@ -44,6 +47,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
             tags: Vec::new(),
             spare_tags: Vec::new(),
             first_position: None,
+            places: OnceLock::new(),
             added: 0,
             removed: 0,
             steps: 0,
@@ -54,10 +58,12 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
 
     /// Adds a person, who stands until steered, and returns their id. Put the centre on the floor:
     /// it stays on the side of every wall on which it starts.
-    pub fn add(&mut self, person: Person, tag: Tag) -> Result<u32, Error> {
+    pub fn add(&mut self, person: Person, tag: Tag) -> Result<u64, Error> {
         person.check()?;
         check("x", person.position.x, -1e8..=1e8)?;
         check("y", person.position.y, -1e8..=1e8)?;
+        let is_empty = self.count() == 0;
+        self.first_position.take_if(|_| is_empty);
         let first = *self.first_position.get_or_insert(person.position);
         check(
             "the crowd's extent in m",
@@ -66,11 +72,18 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         )?;
         check(
             "the number of people",
-            f64::from(self.added + 1),
+            (self.count() + 1) as f64,
             1.0..=MAX_PEOPLE as f64,
         )?;
         self.scene.admit(person.radius)?;
 
+        // The places of those who were removed are freed by sorting.
+        if self.tags.len() >= MAX_PEOPLE {
+            self.rebuild();
+        }
+        if let Some(places) = self.places.get_mut() {
+            places.insert(self.added, self.tags.len());
+        }
         let (index, lane) = (self.tags.len() / LANES, self.tags.len() % LANES);
         self.engine.cohorts.resize_with(index + 1, Cohort::default);
         let cohort = &mut self.engine.cohorts[index];
@@ -80,7 +93,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         cohort.full_radius[lane] = person.radius as f32;
         cohort.mass[lane] = person.mass as f32;
         cohort.pressure[lane] = 0.0;
-        cohort.id[lane] = self.added;
+        (cohort.id[lane], cohort.id_high[lane]) = (self.added as u32, (self.added >> 32) as u32);
         cohort.present |= 1 << lane;
         self.tags.push(tag);
         self.rebuild_at = self.steps;
@@ -88,36 +101,41 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         Ok(self.added - 1)
     }
 
-    /// Takes a person off the floor. A handle that finds nobody is ignored.
-    pub fn remove(&mut self, handle: Handle) {
-        if self.finds(handle) {
-            self.engine.remove(handle.0);
-            self.removed += 1;
+    /// Takes a person off the floor, and returns their tag. None if they are not on it.
+    pub fn remove(&mut self, id: u64) -> Option<Tag> {
+        let place = self.place_of(id)?;
+        self.engine.remove(place);
+        self.removed += 1;
+        Some(self.tags[place])
+    }
+
+    /// A person with their tag, if they are on the floor.
+    pub fn person(&self, id: u64) -> Option<(PersonState, &Tag)> {
+        let place = self.place_of(id)?;
+        let cohort = &self.engine.cohorts[place / LANES];
+        Some((
+            state_of(cohort, place % LANES, &self.scene.walls.period()),
+            &self.tags[place],
+        ))
+    }
+
+    /// A person's tag, if they are on the floor.
+    pub fn tag_mut(&mut self, id: u64) -> Option<&mut Tag> {
+        self.place_of(id).map(|place| &mut self.tags[place])
+    }
+
+    /// Turns a person into a fixed obstacle, if they are on the floor.
+    pub fn pin(&mut self, id: u64) {
+        if let Some(place) = self.place_of(id) {
+            self.engine.cohorts[place / LANES].pinned |= 1 << (place % LANES);
         }
     }
 
-    /// Turns a person into a fixed obstacle. A handle that finds nobody is ignored.
-    pub fn pin(&mut self, handle: Handle) {
-        if self.finds(handle) {
-            self.engine.cohorts[handle.0 / LANES].pinned |= 1 << (handle.0 % LANES);
+    /// Changes a person's radius as [`Intent::with_radius`] does, if they are on the floor.
+    pub fn set_radius(&mut self, id: u64, radius: f64) {
+        if let Some(place) = self.place_of(id) {
+            self.engine.cohorts[place / LANES].set_radius(place % LANES, radius);
         }
-    }
-
-    /// Changes a person's radius, as [`Intent::with_radius`] does.
-    pub fn set_radius(&mut self, handle: Handle, radius: f64) {
-        if self.finds(handle) {
-            self.engine.cohorts[handle.0 / LANES].set_radius(handle.0 % LANES, radius);
-        }
-    }
-
-    /// The person who was added last, if there has been no step since.
-    pub fn newest(&self) -> Option<Handle> {
-        self.tags.len().checked_sub(1).map(Handle)
-    }
-
-    /// A person's tag.
-    pub fn tag_mut(&mut self, handle: Handle) -> Option<&mut Tag> {
-        self.finds(handle).then(|| &mut self.tags[handle.0])
     }
 
     /// Puts up a wall without thickness along `line`, such as a door that closes. People stay on
@@ -148,7 +166,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         let steer_cohort = |(index, (cohort, tags)): (usize, (&mut Cohort, &mut [Tag]))| {
             (cohort.watched, cohort.braced) = (0, 0);
             for lane in lanes_in(cohort.present) {
-                let person = state_of(cohort, index, lane, &period);
+                let person = state_of(cohort, lane, &period);
                 let neighbours = surroundings.of(index * LANES + lane, person.radius);
                 let intent = decide(&person, neighbours, &mut tags[lane]);
                 write(&mut cohort.heading, lane, intent.heading);
@@ -185,7 +203,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
             let cohort = &self.engine.cohorts[place / LANES];
             let DVec2 { x, y } = cohort.position(place % LANES);
             Err(Error::ForceNotFinite {
-                person: cohort.id[place % LANES],
+                person: cohort.id(place % LANES),
                 x,
                 y,
                 time: self.time(),
@@ -207,7 +225,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
             .filter_map(move |(place, tag)| {
                 let (index, lane) = (place / LANES, place % LANES);
                 (cohorts[index].present >> lane & 1 == 1)
-                    .then(|| (state_of(&cohorts[index], index, lane, &period), tag))
+                    .then(|| (state_of(&cohorts[index], lane, &period), tag))
             })
     }
 
@@ -253,6 +271,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
 
     fn rebuild(&mut self) {
         self.scene.refresh_grid();
+        self.places.take();
         let parallel = self.engine.is_parallel();
         let order = self.engine.rebuild(&self.scene);
         let tag_at = |&place: &u32| self.tags[place as usize];
@@ -266,11 +285,15 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         self.rebuild_at = self.steps + (LIST_LIFETIME / self.scene.settings.time_step) as u64;
     }
 
-    fn finds(&self, Handle(place): Handle) -> bool {
-        self.engine
-            .cohorts
-            .get(place / LANES)
-            .is_some_and(|cohort| cohort.present >> (place % LANES) & 1 == 1)
+    fn place_of(&self, id: u64) -> Option<usize> {
+        let cohorts = &self.engine.cohorts;
+        let is_present =
+            |&place: &usize| cohorts[place / LANES].present >> (place % LANES) & 1 == 1;
+        let with_id = |place: usize| (cohorts[place / LANES].id(place % LANES), place);
+        let places = self
+            .places
+            .get_or_init(|| (0..self.tags.len()).map(with_id).collect());
+        places.get(&id).copied().filter(is_present)
     }
 
     fn select(&self, chosen: impl Fn(&Cohort) -> u16) -> impl Iterator<Item = (PersonState, &Tag)> {
@@ -282,7 +305,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
             .flat_map(move |(index, cohort)| {
                 lanes_in(chosen(cohort)).map(move |lane| {
                     (
-                        state_of(cohort, index, lane, &period),
+                        state_of(cohort, lane, &period),
                         &self.tags[index * LANES + lane],
                     )
                 })
@@ -291,10 +314,9 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
 }
 
 #[inline]
-fn state_of(cohort: &Cohort, index: usize, lane: usize, period: &Period) -> PersonState {
+fn state_of(cohort: &Cohort, lane: usize, period: &Period) -> PersonState {
     PersonState {
-        id: cohort.id[lane],
-        handle: Handle(index * LANES + lane),
+        id: cohort.id(lane),
         position: period.wrap(cohort.position(lane)),
         velocity: read(&cohort.velocity, lane),
         heading: read(&cohort.heading, lane),

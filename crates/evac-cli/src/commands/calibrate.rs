@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use evac_files::output::Output;
-use evac_study::calibrate::{Agreement, Calibration, Fitted, Goal};
+use evac_study::calibrate::{Agreement, Calibrated, Calibration, Goal};
 
 use super::Outcome;
 use crate::args::{ChangeArgs, load_model};
@@ -67,16 +67,17 @@ impl Args {
             .map(|path| Output::create(path, &inputs))
             .transpose()?;
 
-        let bar = console::progress("generations", generations as u64);
-        let (fitted, agreements) = calibration.fit(rules.as_ref(), generations, |misfit| {
-            bar.set_message(format!("misfit {misfit:.2}"));
-            bar.inc(1);
-        })?;
-        drop(bar);
+        let (fitted, agreements) = calibration.fit(
+            rules.as_ref(),
+            generations,
+            console::progress_of("generations"),
+        )?;
         if let Some(mut output) = output {
             let text = match fitted {
-                Fitted::Parameters(text) => text,
-                Fitted::Rules(rules) => rules.to_json()?,
+                Calibrated::Parameters(model) => evac_scenario::spec::ScenarioSpec::new()
+                    .model(*model)
+                    .to_toml()?,
+                Calibrated::Rules(rules) => rules.to_json()?,
             };
             output.write_all(text.as_bytes())?;
             output.finish()?;

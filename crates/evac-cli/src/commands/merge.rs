@@ -35,6 +35,6 @@ impl Args {
             .iter()
             .map(|path| Ok((path.display().to_string(), Ensemble::load(path)?)));
         let merged = Ensemble::merge(parts.collect::<anyhow::Result<Vec<_>>>()?)?;
-        results::deliver(&[&merged], self.json, output)
+        results::deliver(&[merged], self.json, output)
     }
 }

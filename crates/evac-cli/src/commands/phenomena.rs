@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use evac_files::output::Output;
-use evac_study::phenomena::{Finding, Phenomenon, Subject};
+use evac_study::phenomena::{Phenomenon, Subject, Verdict};
 
 use super::Outcome;
-use crate::args::{ChangeArgs, Law};
 use crate::console;
 
 #[derive(clap::Args)]
@@ -26,12 +25,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(self, law: &Law, changes: &ChangeArgs, json: bool) -> anyhow::Result<Outcome> {
-        let subject = Subject {
-            overrides: [law.overrides.clone(), changes.overrides()].concat(),
-            model: law.replacement.clone(),
-            runs: self.runs.unwrap_or(6),
-        };
+    pub fn execute(self, mut subject: Subject, json: bool) -> anyhow::Result<Outcome> {
+        subject.runs = self.runs.unwrap_or(6);
         let chosen = if self.only.is_empty() {
             Phenomenon::ALL.to_vec()
         } else {
@@ -57,7 +52,7 @@ impl Args {
         let shown = findings.iter().filter(|finding| finding.shown).count();
         let (preset, model) = (
             scenarios[0].preset(),
-            subject.model.as_ref().map(|(_, label)| label),
+            subject.law.as_ref().map(|law| law.name()),
         );
         if json {
             console::print_json(&serde_json::json!({
@@ -84,7 +79,7 @@ impl Args {
     }
 }
 
-fn rows(finding: &Finding) -> [Vec<String>; 3] {
+fn rows(finding: &Verdict) -> [Vec<String>; 3] {
     let verdict = if finding.shown { "shown" } else { "NOT SHOWN" };
     let in_control = if finding.control.present {
         "PRESENT"

@@ -1,18 +1,17 @@
 mod outputs;
 pub(super) mod results;
-mod runner;
+pub(super) mod runner;
 
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use evac_scenario::{Batch, Ensemble, Override, Precision, Scenario, Shard};
+use evac_scenario::{Batch, Ensemble, Override, Precision, Scenario, Shard, Tracker};
 use evac_study::report::{self, Recorder};
 
 use super::Outcome;
-use crate::args::{ChangeArgs, ModelArgs, ScenarioArgs};
+use crate::args::{ChangeArgs, ModelArgs};
 use crate::console;
 use outputs::OutputArgs;
-use runner::Runner;
 
 const MOST_RUNS: u64 = 1_000_000;
 
@@ -67,8 +66,8 @@ impl Args {
     pub fn execute(self) -> anyhow::Result<Outcome> {
         let scenarios = self.load()?;
         ensure!(
-            scenarios.len() == 1 || (self.shard.is_none() && self.resume.is_none()),
-            "--shard and --resume take one scenario; run each on its own"
+            scenarios.len() == 1 || self.shard.is_none(),
+            "--shard takes one scenario; run each on its own"
         );
         ensure!(
             self.shard.is_none() || self.json || self.outputs.saves_result(),
@@ -81,33 +80,49 @@ impl Args {
             &scenarios,
             &Vec::from_iter(inputs.chain(self.resume.as_deref())),
         )?;
-        // A calibrated law is already among the scenario's keys.
-        let model_file = self
-            .model
-            .model
-            .as_deref()
-            .filter(|path| !crate::paths::has_extension(path, "toml"));
-        let model = model_file.map(crate::args::model_bytes).transpose()?;
-        let runner = Runner::new(self.batch(), outputs.trajectory, self.resume.as_deref())?;
+        let saved = runner::saved(self.resume.as_deref(), &scenarios)?;
+        let batch = self.batch();
+        if outputs.trajectory.is_some() && batch != Batch::Runs(1) {
+            console::note(format_args!(
+                "note: the trajectories are those of the first seed, {}",
+                scenarios[0].seed()
+            ));
+        }
+        let trajectory = std::sync::Mutex::new(outputs.trajectory);
+        let tracker = Tracker::new(
+            batch.size() * scenarios.len() as u64,
+            runner::interruptible()?,
+        );
 
         let (mut ensembles, mut cases) = (Vec::new(), Vec::new());
         for scenario in &scenarios {
-            let mut ensemble = Ensemble::new(scenario, Vec::new());
-            ensemble = model
-                .iter()
-                .fold(ensemble, |ensemble, model| ensemble.depending_on(model));
             let recorder = outputs.report.is_some().then(|| Recorder::new(scenario));
-            runner.fill(&mut ensemble, scenario, recorder.as_ref())?;
+            let observers = |seed, is_saved| {
+                let mut observers = recorder
+                    .as_ref()
+                    .map_or(Vec::new(), |recorder| recorder.observers(seed, is_saved));
+                if seed == scenario.seed()
+                    && let Some(trajectory) =
+                        trajectory.lock().ok().and_then(|mut slot| slot.take())
+                {
+                    observers.push(Box::new(trajectory));
+                }
+                observers
+            };
+            let ensemble = scenario.batch(batch, &saved, &observers, &tracker)?;
             let case = recorder.map(|recorder| recorder.finish(ensemble.clone()));
             cases.extend(case.map(|case| {
-                model_file
+                self.model
+                    .learned()
                     .into_iter()
                     .fold(case, report::Case::with_model_file)
             }));
             ensembles.push(ensemble);
         }
-        let ensembles = Vec::from_iter(&ensembles);
-        if runner.was_interrupted() {
+        let was_interrupted = tracker.is_cancelled();
+        drop(tracker);
+        runner::warn_of_unused(&saved, &ensembles);
+        if was_interrupted {
             return results::deliver_partial(&ensembles, self.json, outputs.result);
         }
         self.remark_on_precision(&ensembles);
@@ -119,16 +134,10 @@ impl Args {
     }
 
     fn load(&self) -> anyhow::Result<Vec<Scenario>> {
-        let (law, mut scenarios) = (self.model.load()?, Vec::new());
+        let (subject, mut scenarios) = (self.model.subject(&self.changes)?, Vec::new());
         for path in &self.scenarios {
             crate::paths::refuse_plan(path)?;
-            scenarios.push(
-                ScenarioArgs {
-                    scenario: path.clone(),
-                    changes: self.changes.clone(),
-                }
-                .load_with(&law)?,
-            );
+            scenarios.push(crate::args::load(path, &subject)?);
         }
         for Variant(changes) in &self.variant {
             scenarios.push(scenarios[0].with_overrides(changes)?);
@@ -152,7 +161,7 @@ impl Args {
         }
     }
 
-    fn remark_on_precision(&self, ensembles: &[&Ensemble]) {
+    fn remark_on_precision(&self, ensembles: &[Ensemble]) {
         let Some(precision) = self.precision else {
             return;
         };

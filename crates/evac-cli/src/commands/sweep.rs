@@ -5,6 +5,7 @@ use evac_files::output::Output;
 use evac_study::sweep::{Axis, Figure, Sweep};
 
 use super::Outcome;
+use super::run::{results::deliver_partial, runner};
 use crate::args::{ModelArgs, ScenarioArgs};
 use crate::console;
 use crate::paths::has_extension;
@@ -34,6 +35,12 @@ pub struct Args {
     /// The runs for each value, on consecutive seeds
     #[arg(long, default_value_t = 10, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     runs: u64,
+    /// Save every run, as `evac run` does for several scenarios
+    #[arg(short, long, value_name = "OUT.json")]
+    output: Option<PathBuf>,
+    /// Take the runs that this saved file holds, and make only the others
+    #[arg(long, value_name = "RUNS.json")]
+    resume: Option<PathBuf>,
     /// Write the table as CSV
     #[arg(long, value_name = "OUT.csv")]
     csv: Option<PathBuf>,
@@ -47,7 +54,9 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> anyhow::Result<Outcome> {
-        let scenario = self.scenario.load_with(&self.model.load()?)?;
+        let scenario = self
+            .scenario
+            .load_under(&self.model.subject(&self.scenario.changes)?)?;
         if let Some(path) = &self.plot {
             let is_svg = has_extension(path, "svg");
             anyhow::ensure!(
@@ -61,15 +70,33 @@ impl Args {
                 path.display()
             );
         }
-        let inputs = self.model.inputs(&scenario);
+        let mut inputs = self.model.inputs(&scenario);
+        inputs.extend(self.resume.as_deref());
         let create =
             |path: Option<PathBuf>| path.map(|path| Output::create(path, &inputs)).transpose();
-        let (csv, plot) = (create(self.csv)?, create(self.plot)?);
+        let (csv, plot, output) = (create(self.csv)?, create(self.plot)?, create(self.output)?);
+        anyhow::ensure!(
+            output.iter().all(|output| csv
+                .iter()
+                .chain(&plot)
+                .all(|other| !other.is_same_file(output))),
+            "give -o a file of its own"
+        );
 
         let sweep = Sweep::new(&scenario, self.vary, self.figure)?;
-        let bar = console::progress("runs", self.runs * sweep.point_count() as u64);
-        let results = sweep.run(self.runs, || bar.inc(1))?;
-        drop(bar);
+        let saved = runner::saved(self.resume.as_deref(), sweep.scenarios())?;
+        let ensembles = sweep.ensembles(self.runs, &saved, runner::interruptible()?)?;
+        runner::warn_of_unused(&saved, &ensembles);
+        if ensembles
+            .iter()
+            .any(|ensemble| !ensemble.missing_seeds.is_empty())
+        {
+            return deliver_partial(&ensembles, self.json, output);
+        }
+        if let Some(output) = output {
+            output.finish_with(evac_scenario::Ensemble::all_to_json(&ensembles)? + "\n")?;
+        }
+        let results = sweep.results(&ensembles)?;
 
         if self.json {
             console::print_json(&results)?;

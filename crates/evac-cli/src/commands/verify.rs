@@ -1,4 +1,4 @@
-use evac_study::verify::{CaseResult, Subject, case_names, verify};
+use evac_study::verify::{CaseResult, verify};
 
 use super::Outcome;
 use crate::args::{ChangeArgs, ModelArgs};
@@ -38,20 +38,11 @@ impl Args {
             self.preset
                 .map(|name| evac_scenario::Override::new("model.preset", name)),
         );
-        let law = self.model.load()?;
+        let subject = self.model.subject(&self.changes)?;
         if self.phenomena {
-            return self
-                .phenomena_options
-                .execute(&law, &self.changes, self.json);
+            return self.phenomena_options.execute(subject, self.json);
         }
-        let subject = Subject {
-            overrides: [law.overrides, self.changes.overrides()].concat(),
-            model: law.replacement,
-            ..Subject::default()
-        };
-        let bar = console::progress("cases", case_names().len() as u64);
-        let verification = verify(&subject, |_| bar.inc(1))?;
-        drop(bar);
+        let verification = verify(&subject, console::progress_of("cases"))?;
         if self.json {
             console::print_json(&verification)?;
         } else {

@@ -2,11 +2,8 @@
 
 use std::str::FromStr;
 
-use super::{Ensemble, EnsembleError};
-use crate::{Error, Run, RunResult, Statistics};
-
-/// Fewer runs than this can agree by chance, and would stop the search too early.
-const FEWEST_FOR_PRECISION: u64 = 10;
+use super::EnsembleError;
+use crate::Statistics;
 
 /// How many consecutive seeds to run.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,61 +38,20 @@ pub struct Precision {
     is_percentage: bool,
 }
 
-impl Ensemble {
-    /// Adds a batch of runs from the seed `first` on, in parallel. The seeds do not depend on the
-    /// number of threads. `run` makes one run, or gives none to leave its seed missing.
-    pub fn run_batch<E: Send>(
-        &mut self,
-        first: u64,
-        batch: Batch,
-        run: impl Fn(u64) -> Result<Option<RunResult>, E> + Sync,
-    ) -> Result<(), E> {
-        let seeds = |from: u64, to: u64| first.saturating_add(from)..first.saturating_add(to);
-        match batch {
-            Batch::Runs(count) => self.add(seeds(0, count), run),
-            Batch::Shard(count, shard) => self.add(seeds(0, count), |seed| {
-                let is_ours = (seed - first) % shard.count + 1 == shard.index;
-                if is_ours { run(seed) } else { Ok(None) }
-            }),
-            Batch::Until {
-                precision,
-                least,
-                most,
-            } => {
-                let (mut done, mut goal) = (0, least.max(FEWEST_FOR_PRECISION).min(most));
-                while goal > done && self.missing_seeds.is_empty() {
-                    self.add(seeds(done, goal), &run)?;
-                    done = goal;
-                    goal = self
-                        .evacuation_time()
-                        .map_or(done, |time| precision.runs_needed(&time).min(most));
-                }
-                Ok(())
-            }
+impl Batch {
+    /// How many runs it makes, or at least.
+    pub fn size(self) -> u64 {
+        match self {
+            Self::Runs(runs) | Self::Until { least: runs, .. } => runs,
+            Self::Shard(runs, shard) => (0..runs).filter(|&run| shard.holds(run)).count() as u64,
         }
-    }
-}
-
-impl Run<'_> {
-    /// Runs to the end while `watch`, which sees the start and every step, returns true.
-    /// There is no result if it stopped the run.
-    pub fn finish_while(
-        mut self,
-        mut watch: impl FnMut(&Self) -> bool,
-    ) -> Result<Option<RunResult>, Error> {
-        while watch(&self) {
-            if !self.step()? {
-                return Ok(Some(self.result()));
-            }
-        }
-        Ok(None)
     }
 }
 
 impl Shard {
-    /// How many of `runs` seeds are this shard's.
-    pub fn share_of(self, runs: u64) -> u64 {
-        runs / self.count + u64::from(runs % self.count >= self.index)
+    /// Whether it holds the run that comes so many after the first.
+    pub(super) fn holds(self, run: u64) -> bool {
+        run % self.count + 1 == self.index
     }
 }
 
@@ -129,7 +85,7 @@ impl Precision {
 
     /// The interval narrows with the root of the count. An early spread is a rough guide, so a
     /// round at most doubles the count.
-    fn runs_needed(self, time: &Statistics) -> u64 {
+    pub(super) fn runs_needed(self, time: &Statistics) -> u64 {
         let count = time.count as u64;
         if self.is_met_by(time) {
             return count;

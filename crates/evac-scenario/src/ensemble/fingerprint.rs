@@ -1,38 +1,44 @@
 //! Telling whether two results are of the same simulation.
 
+use evac_files::wkt::area_to_text;
 use sha2::{Digest, Sha256};
 
-use super::Ensemble;
 use crate::Scenario;
 
 /// Digests what was understood rather than the files, whose folder and comments decide nothing.
 pub(super) fn of(scenario: &Scenario) -> String {
-    let (layout, model) = (scenario.layout(), &scenario.setup.model);
-    let floor = (&layout.floor.walkable, layout.floor.period());
-    let contents = (
-        &layout.exits,
-        &layout.doors,
-        &layout.groups,
-        &layout.lines,
-        &layout.zones,
+    let (layout, mut spec) = (scenario.layout(), scenario.spec().clone());
+    (spec.name, spec.version, spec.floor, spec.run) = (None, None, None, None);
+    spec.model = Some(scenario.model_spec().clone());
+    let plan = &layout.floor.plan;
+    let exits = plan
+        .exits
+        .iter()
+        .map(|exit| (&exit.name, area_to_text(&exit.area)));
+    let groups = plan.groups.iter().map(|group| {
+        (
+            &group.name,
+            area_to_text(&group.area),
+            group.count,
+            group.radius,
+            group.desired_speed,
+        )
+    });
+    let floor = (
+        area_to_text(&layout.floor.walkable),
+        layout.floor.period().length.to_array(),
     );
-    let law = (&model.keys, model.settings, scenario.model_label());
-    let all = (floor, contents, law, scenario.max_time());
-    digest(env!("CARGO_PKG_VERSION"), format!("{all:?}").as_bytes())
-}
-
-fn digest(prefix: &str, bytes: &[u8]) -> String {
-    let hash = Sha256::new_with_prefix(prefix).chain_update(bytes);
-    let start = hash.finalize().into_iter().take(8);
+    let run = (scenario.setup.model.settings.time_step, scenario.max_time());
+    let law = (scenario.law().name(), scenario.law().digest());
+    let all = serde_json::json!([
+        env!("CARGO_PKG_VERSION"),
+        spec,
+        floor,
+        Vec::from_iter(exits),
+        Vec::from_iter(groups),
+        run,
+        law
+    ]);
+    let start = Sha256::digest(all.to_string()).into_iter().take(8);
     start.map(|byte| format!("{byte:02x}")).collect()
-}
-
-impl Ensemble {
-    /// Makes the fingerprint depend on a further input, such as the contents of a model's file,
-    /// which the scenario knows only by its label.
-    #[must_use]
-    pub fn depending_on(mut self, input: &[u8]) -> Self {
-        self.fingerprint = digest(&self.fingerprint, input);
-        self
-    }
 }

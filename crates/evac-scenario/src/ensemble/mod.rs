@@ -6,16 +6,16 @@ mod findings;
 mod fingerprint;
 mod merge;
 mod saved;
+mod seeds;
 
 use std::collections::BTreeMap;
-
-use rayon::prelude::*;
 
 pub use batch::{Batch, Precision, Shard};
 pub use error::EnsembleError;
 pub use findings::Passage;
+pub use seeds::Observers;
 
-use crate::{Error, RunResult, Scenario, Statistics};
+use crate::{RunResult, Scenario, Statistics};
 
 /// Runs of one scenario on several seeds. It serialises as the JSON of `evac run`.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,19 +34,6 @@ pub struct Ensemble {
     pub missing_seeds: Vec<u64>,
 }
 
-impl Scenario {
-    /// Runs each seed, in parallel. `on_finished` hears of each run as it ends.
-    pub fn ensemble(
-        &self,
-        seeds: impl IntoIterator<Item = u64>,
-        on_finished: impl Fn(&RunResult) + Sync,
-    ) -> Result<Ensemble, Error> {
-        let mut ensemble = Ensemble::new(self, Vec::new());
-        ensemble.add(seeds, |seed| self.run(seed).inspect(&on_finished).map(Some))?;
-        Ok(ensemble)
-    }
-}
-
 impl Ensemble {
     /// Runs that were made of `scenario`.
     pub fn new(scenario: &Scenario, runs: Vec<RunResult>) -> Self {
@@ -58,6 +45,11 @@ impl Ensemble {
             runs,
             missing_seeds: Vec::new(),
         }
+    }
+
+    /// Whether it was made of the same inputs as this scenario has, seeds apart.
+    pub fn is_of(&self, scenario: &Scenario) -> bool {
+        self.fingerprint == fingerprint::of(scenario)
     }
 
     /// The number of runs at whose end somebody was not out.
@@ -90,26 +82,5 @@ impl Ensemble {
             .iter()
             .filter_map(|(seed, time)| Some(time - others.get(seed)?));
         Statistics::of_differences(&delays.collect::<Vec<_>>())
-    }
-
-    fn add<E: Send>(
-        &mut self,
-        seeds: impl IntoIterator<Item = u64>,
-        run: impl Fn(u64) -> Result<Option<RunResult>, E> + Sync,
-    ) -> Result<(), E> {
-        let seeds: Vec<u64> = seeds.into_iter().collect();
-        // Collected whole, so that the first error is the same on any number of threads.
-        let results: Vec<_> = seeds
-            .par_iter()
-            .with_max_len(1)
-            .map(|&seed| run(seed))
-            .collect();
-        for (seed, result) in seeds.into_iter().zip(results) {
-            match result? {
-                Some(result) => self.runs.push(result),
-                None => self.missing_seeds.push(seed),
-            }
-        }
-        Ok(())
     }
 }

@@ -59,16 +59,40 @@ impl Serialize for Ensemble {
     }
 }
 
+/// The results of several scenarios in one file.
+#[derive(Serialize, Deserialize)]
+struct Several<List> {
+    scenarios: List,
+}
+
 impl Ensemble {
     /// Reads a saved result, and checks that its runs add up.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, EnsembleError> {
-        let path = path.as_ref();
-        let text = std::fs::read_to_string(path).map_err(EnsembleError::from);
-        text.and_then(|text| Self::from_json(&text))
-            .map_err(|error| EnsembleError::InFile {
-                path: path.to_owned(),
-                error: Box::new(error),
-            })
+        read(path.as_ref(), Self::from_json)
+    }
+
+    /// Reads a file that [`Self::all_to_json`] wrote, of one scenario or of several.
+    pub fn load_all(path: impl AsRef<Path>) -> Result<Vec<Self>, EnsembleError> {
+        read(path.as_ref(), |text| {
+            match serde_json::from_str::<Several<Vec<serde_json::Value>>>(
+                text.trim_start_matches('\u{feff}'),
+            ) {
+                Ok(several) => several
+                    .scenarios
+                    .iter()
+                    .map(|one| Self::from_json(&one.to_string()))
+                    .collect(),
+                Err(_) => Ok(vec![Self::from_json(text)?]),
+            }
+        })
+    }
+
+    /// One ensemble as itself, and several as `{"scenarios": [...]}`.
+    pub fn all_to_json(ensembles: &[Self]) -> Result<String, EnsembleError> {
+        Ok(match ensembles {
+            [only] => serde_json::to_string(only),
+            scenarios => serde_json::to_string(&Several { scenarios }),
+        }?)
     }
 
     /// As [`load`](Self::load), from the text.
@@ -99,6 +123,18 @@ impl Ensemble {
             missing_seeds: read.missing_seeds,
         })
     }
+}
+
+fn read<T>(
+    path: &Path,
+    parse: impl Fn(&str) -> Result<T, EnsembleError>,
+) -> Result<T, EnsembleError> {
+    let text = std::fs::read_to_string(path).map_err(EnsembleError::from);
+    text.and_then(|text| parse(&text))
+        .map_err(|error| EnsembleError::InFile {
+            path: path.to_owned(),
+            error: Box::new(error),
+        })
 }
 
 fn damage(run: &RunResult, first: &RunResult) -> Option<&'static str> {

@@ -1,12 +1,10 @@
-//! The scenario file as it is written: its keys, overrides, and where each came from.
+//! TOML, as a layer over [`ScenarioSpec`](crate::spec::ScenarioSpec): files, overrides, and which
+//! of them set a key.
 
-mod distribution;
 mod overrides;
-mod schema;
 mod source;
+mod values;
 
-pub(crate) use distribution::Bounded;
-pub use distribution::Distribution;
 pub use overrides::Override;
-pub(crate) use schema::*;
-pub(crate) use source::{Source, deserialize};
+pub(crate) use source::Source;
+pub(crate) use values::{from_value, parse, to_table};

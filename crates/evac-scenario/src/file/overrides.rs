@@ -3,7 +3,9 @@ use std::str::FromStr;
 
 use toml::{Table, Value};
 
+use super::values::{SYMBOLS, from_value, parse, spell_out, to_table};
 use crate::Error;
+use crate::spec::ScenarioSpec;
 
 /// The top-level keys that hold lists.
 const LISTS: [&str; 5] = ["exits", "doors", "groups", "lines", "zones"];
@@ -32,10 +34,7 @@ impl Override {
 
     /// One override for each value in a TOML text, such as the law that a calibration wrote.
     pub fn from_toml(text: &str, origin: &str) -> Result<Vec<Self>, Error> {
-        let table: Table = text.parse().map_err(|cause| Error::Syntax {
-            origin: origin.to_owned(),
-            cause: Box::new(cause),
-        })?;
+        let table = parse(text, origin)?;
         let entries = table.into_iter().flat_map(|(key, value)| match value {
             Value::Table(inner) => inner
                 .into_iter()
@@ -54,10 +53,22 @@ impl Override {
         &self.key
     }
 
-    pub(super) fn apply(&self, root: &mut Value) -> Result<(), Error> {
+    pub(super) fn value(&self) -> &Value {
+        &self.value
+    }
+
+    /// The path, with a symbol such as `model.tau` by its name.
+    pub(super) fn spelt_out(&self) -> String {
+        let name = SYMBOLS
+            .iter()
+            .find(|(symbol, _)| self.key.strip_prefix("model.") == Some(symbol));
+        name.map_or_else(|| self.key.clone(), |(_, name)| format!("model.{name}"))
+    }
+
+    fn apply(&self, root: &mut Value) -> Result<(), Error> {
         let origin = format!("--set {self}");
         let mut node = root;
-        for (depth, part) in self.key.split('.').enumerate() {
+        for (depth, part) in self.spelt_out().split('.').enumerate() {
             node = match node {
                 Value::Table(table) => {
                     let is_list = depth == 0 && LISTS.contains(&part);
@@ -79,8 +90,37 @@ impl Override {
             };
         }
         *node = self.value.clone();
-        Ok(())
+        if self.key == "model" {
+            spell_out(node)
+        } else {
+            Ok(())
+        }
     }
+}
+
+impl ScenarioSpec {
+    /// This description with the overrides applied in order.
+    pub fn with_overrides(&self, overrides: &[Override]) -> Result<Self, Error> {
+        apply_all(to_table(self)?, overrides)
+    }
+
+    /// As a scenario file.
+    pub fn to_toml(&self) -> Result<String, Error> {
+        let mut table = to_table(self)?;
+        table.retain(|_, value| {
+            value.as_array().is_none_or(|list| !list.is_empty())
+                && value.as_table().is_none_or(|table| !table.is_empty())
+        });
+        Ok(table.to_string())
+    }
+}
+
+pub(super) fn apply_all(table: Table, overrides: &[Override]) -> Result<ScenarioSpec, Error> {
+    let mut root = Value::Table(table);
+    overrides
+        .iter()
+        .try_for_each(|change| change.apply(&mut root))?;
+    from_value(root)
 }
 
 fn entry_of<'a>(

@@ -1,25 +1,61 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Override, ScenarioKeys};
+use super::overrides::{Override, apply_all};
+use super::values::parse;
 use crate::Error;
+use crate::spec::ScenarioSpec;
 
 /// The newest `version` of the scenario file.
 const FORMAT_VERSION: u32 = 1;
 const MAX_BYTES: u64 = 32 << 20;
 
-/// A scenario's text with its overrides.
+/// Where a scenario came from. One that was made in code has no text.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
     pub text: String,
     pub path: Option<PathBuf>,
+    /// The file's name without its ending, and the folder that its plan's path starts from.
+    pub stem: String,
+    pub folder: PathBuf,
     pub overrides: Vec<Override>,
 }
 
+impl Default for Source {
+    fn default() -> Self {
+        Self::of_text("", &[])
+    }
+}
+
 impl Source {
+    pub fn of_text(text: &str, overrides: &[Override]) -> Self {
+        Self {
+            text: text.to_owned(),
+            path: None,
+            stem: "scenario".to_owned(),
+            folder: PathBuf::new(),
+            overrides: overrides.to_vec(),
+        }
+    }
+
+    pub fn with_overrides(&self, more: &[Override]) -> Self {
+        Self {
+            overrides: [&self.overrides, more].concat(),
+            ..self.clone()
+        }
+    }
+
+    /// For a scenario that the text no longer describes.
+    pub fn without_text(&self) -> Self {
+        Self {
+            stem: self.stem.clone(),
+            folder: self.folder.clone(),
+            ..Self::default()
+        }
+    }
+
     pub fn read(path: &Path, overrides: &[Override]) -> Result<Self, Error> {
         let mut text = String::new();
         let read = std::fs::File::open(path)
@@ -38,45 +74,29 @@ impl Source {
         Ok(Self {
             text,
             path: Some(path.to_owned()),
+            stem: path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
+            folder: path.parent().unwrap_or(path).to_owned(),
             overrides: overrides.to_vec(),
         })
     }
 
-    pub fn keys(&self) -> Result<ScenarioKeys, Error> {
-        let table: toml::Table = self.text.parse().map_err(|cause| Error::Syntax {
-            origin: self.name(),
-            cause: Box::new(cause),
-        })?;
-        let mut root = toml::Value::Table(table);
-        for change in &self.overrides {
-            change.apply(&mut root)?;
-        }
-        // Before the other keys, which a newer version may have changed.
-        if let Some(version) = root
-            .get("version")
-            .and_then(toml::Value::as_integer)
-            .filter(|&version| version > FORMAT_VERSION.into())
-        {
-            return Err(Error::invalid(
-                "version",
-                format!(
-                    "the file has format {version}, and this program reads up to {FORMAT_VERSION}; upgrade it"
-                ),
-            ));
-        }
-        let keys: ScenarioKeys = deserialize("", root)?;
-        if keys.version == Some(0) {
-            return Err(Error::invalid("version", "format versions count from 1"));
-        }
-        Ok(keys)
-    }
-
-    /// A path in the file, which is relative to the file's folder.
-    pub fn resolve(&self, path: &Path) -> PathBuf {
-        self.path
-            .as_deref()
-            .and_then(Path::parent)
-            .map_or_else(|| path.to_owned(), |folder| folder.join(path))
+    pub fn spec(&self) -> Result<ScenarioSpec, Error> {
+        let spec = parse(&self.text, &self.name()).and_then(|table| {
+            // Before the other keys, which a newer version may have changed.
+            let set = self.overrides.iter().rfind(|change| change.key() == "version").map(Override::value);
+            match set.or(table.get("version")).and_then(toml::Value::as_integer) {
+                Some(0) => Err(Error::invalid("version", "format versions count from 1")),
+                Some(version) if version > FORMAT_VERSION.into() => {
+                    Err(Error::invalid("version", format!("the file has format {version}, and this program reads up to {FORMAT_VERSION}; upgrade it")))
+                }
+                _ => apply_all(table, &self.overrides),
+            }
+        });
+        spec.map_err(|error| self.locate(error))
     }
 
     /// Adds the file and line, or the override, to an error about a key.
@@ -91,7 +111,7 @@ impl Source {
             let change = self
                 .overrides
                 .iter()
-                .rfind(|change| key.starts_with(change.key()));
+                .rfind(|change| key.starts_with(&change.spelt_out()));
             *origin = Some(match (change, self.line_of(key)) {
                 (Some(change), _) => format!("--set {change}"),
                 (None, Some(line)) => format!("{}, line {line}", self.name()),
@@ -123,39 +143,4 @@ impl Source {
         }
         Some(self.text.get(..offset?)?.matches('\n').count() + 1)
     }
-}
-
-/// Reads a value whose own key is `prefix`, naming the key at fault and the nearest valid one.
-pub(crate) fn deserialize<T: DeserializeOwned>(
-    prefix: &str,
-    value: toml::Value,
-) -> Result<T, Error> {
-    serde_path_to_error::deserialize(value).map_err(|error| {
-        let path = format!("{prefix}.{}", error.path())
-            .replace('[', ".")
-            .replace(']', "");
-        let key = Some(path.trim_matches('.'))
-            .filter(|key| !key.is_empty())
-            .unwrap_or("top level");
-        let message = error.inner().message();
-        let mut quoted = message.split('`').skip(1).step_by(2);
-        match quoted.next() {
-            Some(name) if message.starts_with("unknown field") => {
-                Error::unknown(key, "key", name, quoted)
-            }
-            Some(name) if message.starts_with("unknown variant") => {
-                Error::unknown(key, "value", name, quoted)
-            }
-            Some(name) if message.starts_with("missing field") => {
-                Error::invalid(key, format!("the key `{name}` is missing"))
-            }
-            _ => Error::invalid(
-                key,
-                message
-                    .replace("f64", "a number")
-                    .replace("usize", "a whole number, 0 or more")
-                    .replace("u64", "a whole number, 0 or more"),
-            ),
-        }
-    })
 }

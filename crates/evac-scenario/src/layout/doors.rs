@@ -5,8 +5,8 @@ use sfm_core::DVec2;
 
 use super::{Floor, Schedule};
 use crate::error::{Error, within};
-use crate::file::DoorKeys;
-use crate::geometry::{Segment, checked_point, least_by, parse_line, show};
+use crate::geometry::{Segment, checked_point, least_by, show};
+use crate::spec::DoorSpec;
 
 /// A door's line may stop this far short of its post, in m.
 pub(super) const SHORT_OF_POST: f64 = 0.2;
@@ -29,12 +29,12 @@ pub struct Door {
 }
 
 impl Door {
-    pub(super) fn new(index: usize, keys: &DoorKeys, floor: &Floor) -> Result<Self, Error> {
+    pub(super) fn new(index: usize, spec: &DoorSpec, floor: &Floor) -> Result<Self, Error> {
         let key = |name: &str| format!("doors.{index}.{name}");
-        let line = parse_line(key("line"), &keys.line)?;
+        let line = super::required(key("line"), &spec.line)?.to_line(key("line"))?;
         floor.check_on_floor(key("line"), &line)?;
         let spans = between_posts(&key("line"), &line, floor)?;
-        let one_way = keys
+        let one_way = spec
             .one_way
             .map(|way| checked_point(key("one_way"), way))
             .transpose()?;
@@ -50,17 +50,17 @@ impl Door {
             ));
         }
         Ok(Self {
-            name: keys
+            name: spec
                 .name
                 .clone()
                 .unwrap_or_else(|| format!("door {}", index + 1)),
             schedule: Schedule::new(
                 &format!("doors.{index}"),
-                keys.closed,
-                keys.opens_at,
-                keys.closes_at,
+                spec.closed == Some(true),
+                spec.opens_at,
+                spec.closes_at,
             )?,
-            max_flow: keys
+            max_flow: spec
                 .max_flow
                 .map(|flow| within(key("max_flow"), flow, 0.001..=1000.0))
                 .transpose()?,

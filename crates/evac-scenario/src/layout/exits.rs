@@ -9,9 +9,9 @@ use super::doors::{SHORT_OF_POST, between_posts, straight_line};
 use super::pieces::{Piece, on_one_side};
 use super::{Floor, Schedule};
 use crate::error::Error;
-use crate::file::ExitKeys;
-use crate::geometry::{Bounds, Segment, coord, edges, least_by, parse_area, parse_line, show};
+use crate::geometry::{Bounds, Segment, coord, edges, least_by, show};
 use crate::outline::Constriction;
+use crate::spec::ExitSpec;
 
 /// The length of the passage that is laid behind a door in the outline, in m. People walk on into
 /// it, as they do outdoors, and so hold up those behind them.
@@ -53,8 +53,8 @@ enum Shape {
 }
 
 /// The listed exits. The drawing's count too if nothing is listed, or if the list amends one.
-pub(super) fn all(listed: &[ExitKeys], floor: &Floor) -> Result<Vec<Exit>, Error> {
-    let has_no_shape = |keys: &ExitKeys| keys.area.is_none() && keys.line.is_none();
+pub(super) fn all(listed: &[ExitSpec], floor: &Floor) -> Result<Vec<Exit>, Error> {
+    let has_no_shape = |spec: &ExitSpec| spec.area.is_none() && spec.line.is_none();
     let amends =
         !floor.plan.exits.is_empty() && (listed.is_empty() || listed.iter().any(has_no_shape));
     let drawn = floor.plan.exits.iter().filter(|_| amends);
@@ -66,21 +66,26 @@ pub(super) fn all(listed: &[ExitKeys], floor: &Floor) -> Result<Vec<Exit>, Error
             Schedule::OPEN,
         )
     }));
-    for (index, keys) in listed.iter().enumerate() {
+    for (index, spec) in listed.iter().enumerate() {
         let key = format!("exits.{index}");
-        let schedule = Schedule::new(&key, keys.closed, keys.opens_at, keys.closes_at)?;
-        let (key, shape) = match (&keys.area, &keys.line) {
+        let schedule = Schedule::new(
+            &key,
+            spec.closed == Some(true),
+            spec.opens_at,
+            spec.closes_at,
+        )?;
+        let (key, shape) = match (&spec.area, &spec.line) {
             (Some(area), None) => (
                 format!("{key}.area"),
-                Shape::Area(parse_area(format!("{key}.area"), area)?),
+                Shape::Area(area.to_area(format!("{key}.area"))?),
             ),
             (None, Some(line)) => (
                 format!("{key}.line"),
-                Shape::Line(parse_line(format!("{key}.line"), line)?),
+                Shape::Line(line.to_line(format!("{key}.line"))?),
             ),
             (None, None) if amends => {
                 let names = exits.iter().map(|exit| exit.0.as_str());
-                let amended = keys.name.as_ref().map_or(Ok(index), |name| {
+                let amended = spec.name.as_ref().map_or(Ok(index), |name| {
                     super::index_of(format!("{key}.name"), "exit", name, names)
                 })?;
                 exits
@@ -92,7 +97,7 @@ pub(super) fn all(listed: &[ExitKeys], floor: &Floor) -> Result<Vec<Exit>, Error
             _ => return Err(Error::invalid(key, "give exactly one of `line` and `area`")),
         };
         exits.push((
-            keys.name
+            spec.name
                 .clone()
                 .unwrap_or_else(|| format!("exit {}", index + 1)),
             key,

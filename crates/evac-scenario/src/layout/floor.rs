@@ -1,7 +1,7 @@
 //! The `[floor]` table.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use evac_files::plan::{self, DrawnExit, Plan, PlanOptions};
@@ -15,9 +15,9 @@ use geo::{
 use sfm_core::{DVec2, Period, Walls};
 
 use crate::error::{Error, within};
-use crate::file::{FloorKeys, FunnelRoomKeys, Periodic, Source};
 use crate::geometry::{Bounds, Segment, checked_point, disc, show, vector};
 use crate::outline::Outline;
+use crate::spec::{FloorSpec, FunnelRoom, Periodic};
 
 /// Lines become walls this thick, in m, so that lines that cross, touch or repeat are one wall.
 const THIN_WALL: f64 = 0.002;
@@ -37,16 +37,16 @@ pub struct Floor {
 }
 
 impl Floor {
-    pub(crate) fn new(keys: &FloorKeys, source: &Source) -> Result<Self, Error> {
-        let file = keys.file.as_ref().map(|path| source.resolve(path));
+    pub(crate) fn new(spec: &FloorSpec, folder: &Path) -> Result<Self, Error> {
+        let file = spec.file.as_ref().map(|path| folder.join(path));
         let options = PlanOptions {
-            units: keys.units,
-            layers: keys.layers.clone(),
+            units: spec.units,
+            layers: spec.layers.clone(),
         };
-        let mut plan = match (&file, &keys.wkt, &keys.funnel_room) {
+        let mut plan = match (&file, &spec.wkt, &spec.funnel_room) {
             (Some(path), None, None) => plan::read(path, &options)
                 .map_err(|error| Error::in_geometry("floor.file", &error))?,
-            (None, Some(text), None) => plan::from_wkt(text, &options)
+            (None, Some(text), None) => plan::from_wkt(text.as_wkt(), &options)
                 .map_err(|error| Error::in_geometry("floor.wkt", &error))?,
             (None, None, Some(room)) => funnel_room(room)?,
             _ => {
@@ -57,9 +57,33 @@ impl Floor {
             }
         };
         let in_obstacles = |error| Error::in_geometry("floor.obstacles", &error);
-        plan.add_obstacles(obstacles(keys, &plan.walkable)?)
+        plan.add_obstacles(obstacles(spec, &plan.walkable)?)
             .map_err(in_obstacles)?;
+        let wraps = |axis| {
+            f64::from(
+                spec.periodic
+                    .is_some_and(|periodic| periodic == axis || periodic == Periodic::Xy),
+            )
+        };
+        Self::of_plan(
+            plan,
+            file,
+            DVec2::new(wraps(Periodic::X), wraps(Periodic::Y)),
+        )
+    }
 
+    /// This floor as it was before it was extended.
+    pub(super) fn bare(&self) -> Result<Self, Error> {
+        Self::of_plan(
+            self.plan.clone(),
+            self.file.clone(),
+            self.period().length.map(|length| f64::from(length > 0.0)),
+        )
+    }
+
+    /// `wraps` is 1 on a periodic axis, and else 0.
+    fn of_plan(plan: Plan, file: Option<PathBuf>, wraps: DVec2) -> Result<Self, Error> {
+        let in_obstacles = |error| Error::in_geometry("floor.obstacles", &error);
         let mut solid = plan.clone();
         let style = BufferStyle::new(THIN_WALL / 2.0)
             .line_cap(LineCap::Square)
@@ -74,15 +98,9 @@ impl Floor {
         let walkable = solid.walkable;
 
         let bounds = Bounds::of(&walkable);
-        let wraps = |axis| {
-            f64::from(
-                keys.periodic
-                    .is_some_and(|periodic| periodic == axis || periodic == Periodic::Xy),
-            )
-        };
         let period = Period {
             origin: bounds.low,
-            length: (bounds.high - bounds.low) * DVec2::new(wraps(Periodic::X), wraps(Periodic::Y)),
+            length: (bounds.high - bounds.low) * wraps,
         };
         Self::with_walls(plan, file, walkable, period)
     }
@@ -156,7 +174,7 @@ impl Floor {
     pub(super) fn check_on_floor(
         &self,
         key: impl Display,
-        shape: &impl Shape,
+        shape: &impl Outlined,
     ) -> Result<(), Error> {
         let corner_is_on = shape
             .coords_iter()
@@ -170,12 +188,16 @@ impl Floor {
     }
 }
 
-pub(super) trait Shape: Intersects<MultiPolygon> + CoordsIter<Scalar = f64> {}
-impl Shape for MultiPolygon {}
-impl Shape for Polygon {}
-impl Shape for LineString {}
+pub(super) trait Outlined: Intersects<MultiPolygon> + CoordsIter<Scalar = f64> {}
+impl Outlined for MultiPolygon {}
+impl Outlined for Polygon {}
+impl Outlined for LineString {}
 
-fn check_touches(key: impl Display, shape: &impl Shape, floor: &MultiPolygon) -> Result<(), Error> {
+fn check_touches(
+    key: impl Display,
+    shape: &impl Outlined,
+    floor: &MultiPolygon,
+) -> Result<(), Error> {
     if shape.intersects(floor) {
         return Ok(());
     }
@@ -189,7 +211,7 @@ fn check_touches(key: impl Display, shape: &impl Shape, floor: &MultiPolygon) ->
     Err(Error::invalid_at(key, place, cause))
 }
 
-fn obstacles(keys: &FloorKeys, walkable: &MultiPolygon) -> Result<Shapes, Error> {
+fn obstacles(spec: &FloorSpec, walkable: &MultiPolygon) -> Result<Shapes, Error> {
     // One that stands in a hole of the plan changes nothing, and was not misread.
     let outlines = walkable
         .iter()
@@ -199,9 +221,10 @@ fn obstacles(keys: &FloorKeys, walkable: &MultiPolygon) -> Result<Shapes, Error>
         areas: MultiPolygon(Vec::new()),
         lines: Vec::new(),
     };
-    for (index, text) in keys.obstacles.iter().enumerate() {
+    for (index, text) in spec.obstacles.iter().enumerate() {
         let key = format!("floor.obstacles.{index}");
-        let shapes = wkt::parse_shapes(text).map_err(|error| Error::in_geometry(&key, &error))?;
+        let shapes =
+            wkt::parse_shapes(text.as_wkt()).map_err(|error| Error::in_geometry(&key, &error))?;
         shapes
             .areas
             .iter()
@@ -213,7 +236,7 @@ fn obstacles(keys: &FloorKeys, walkable: &MultiPolygon) -> Result<Shapes, Error>
         all.areas.0.extend(shapes.areas);
         all.lines.extend(shapes.lines);
     }
-    for (index, column) in keys.columns.iter().enumerate() {
+    for (index, column) in spec.columns.iter().enumerate() {
         let centre = checked_point(format!("floor.columns.{index}.centre"), column.centre)?;
         // A radius of 0 is no column, which gives a sweep its control.
         if within(
@@ -231,14 +254,14 @@ fn obstacles(keys: &FloorKeys, walkable: &MultiPolygon) -> Result<Shapes, Error>
 }
 
 /// A room from the origin whose east wall is a funnel to a door, with an exit named `door` outside.
-fn funnel_room(keys: &FunnelRoomKeys) -> Result<Plan, Error> {
+fn funnel_room(spec: &FunnelRoom) -> Result<Plan, Error> {
     let key = |name| format!("floor.funnel_room.{name}");
     let [length, width] = [
-        within(key("size"), keys.size[0], 1.0..=1000.0)?,
-        within(key("size"), keys.size[1], 1.0..=1000.0)?,
+        within(key("size"), spec.size[0], 1.0..=1000.0)?,
+        within(key("size"), spec.size[1], 1.0..=1000.0)?,
     ];
-    let door = within(key("door_width"), keys.door_width, 0.1..=width)?;
-    let angle = within(key("angle"), keys.angle, 0.0..=80.0)?;
+    let door = within(key("door_width"), spec.door_width, 0.1..=width)?;
+    let angle = within(key("angle"), spec.angle, 0.0..=80.0)?;
     let (post, neck) = (
         (width - door) / 2.0,
         length + (width - door) / 2.0 * angle.to_radians().tan(),

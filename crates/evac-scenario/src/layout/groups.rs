@@ -4,12 +4,12 @@ use geo::{Area, BooleanOps, MultiPolygon};
 use sfm_core::{DVec2, MAX_PEOPLE};
 
 use super::pieces::on_one_side;
-use super::profiles::shares;
-use super::{Exit, Floor, Profile, index_of};
+use super::profiles::{Profile, profiles, shares};
+use super::{Exit, Floor, index_of};
 use crate::error::{Error, within};
-use crate::file::{Distribution, ExitChoice, GroupKeys, ScenarioKeys, WaypointKeys};
-use crate::geometry::{Bounds, checked_point, parse_area};
+use crate::geometry::{Bounds, checked_point};
 use crate::model::Model;
+use crate::spec::{Distribution, ExitChoice, GroupSpec, ScenarioSpec, WaypointSpec};
 
 /// A place to pass on the way out.
 #[derive(Clone, Debug, PartialEq)]
@@ -97,11 +97,12 @@ impl Group {
 
     /// The listed groups, or else those of the drawing.
     pub(super) fn all(
-        scenario: &ScenarioKeys,
+        scenario: &ScenarioSpec,
         floor: &Floor,
         exits: &[Exit],
         model: &Model,
     ) -> Result<Vec<Self>, Error> {
+        super::check_count("groups", scenario.groups.len().max(floor.plan.groups.len()))?;
         let context = Context {
             scenario,
             floor,
@@ -112,7 +113,7 @@ impl Group {
             .groups
             .iter()
             .enumerate()
-            .map(|(index, keys)| context.group(index, keys, None))
+            .map(|(index, spec)| context.group(index, spec, None))
             .collect::<Result<_, _>>()?;
         for (index, drawn) in floor
             .plan
@@ -133,14 +134,14 @@ impl Group {
                     cause,
                 ));
             }
-            let keys = GroupKeys {
+            let spec = GroupSpec {
                 name: Some(drawn.name.clone()),
                 count: drawn.count,
                 radius: drawn.radius.map(Distribution::Fixed),
                 desired_speed: drawn.desired_speed.map(Distribution::Fixed),
-                ..GroupKeys::default()
+                ..GroupSpec::default()
             };
-            groups.push(context.group(index, &keys, Some(drawn.area.clone()))?);
+            groups.push(context.group(index, &spec, Some(drawn.area.clone()))?);
         }
         match groups
             .iter()
@@ -159,48 +160,41 @@ impl Group {
     }
 }
 
-pub(super) struct Context<'a> {
-    pub scenario: &'a ScenarioKeys,
+struct Context<'a> {
+    scenario: &'a ScenarioSpec,
     floor: &'a Floor,
     exits: &'a [Exit],
-    pub model: &'a Model,
+    model: &'a Model,
 }
 
 impl Context<'_> {
     fn group(
         &self,
         index: usize,
-        keys: &GroupKeys,
+        spec: &GroupSpec,
         drawn_area: Option<MultiPolygon>,
     ) -> Result<Group, Error> {
         let key = format!("groups.{index}");
-        let area = keys
+        let area = spec
             .area
             .as_ref()
-            .map(|text| parse_area(format!("{key}.area"), text))
+            .map(|text| text.to_area(format!("{key}.area")))
             .transpose()?
             .or(drawn_area);
         if let Some(area) = &area {
             self.floor.check_on_floor(format!("{key}.area"), area)?;
         }
-        let position = |(number, point): (usize, &Vec<f64>)| match point[..] {
-            [x, y] => checked_point(format!("{key}.positions.{number}"), [x, y]),
-            _ => Err(Error::invalid(
-                format!("{key}.positions.{number}"),
-                format!(
-                    "expected [x, y] with decimal points, and found {} numbers",
-                    point.len()
-                ),
-            )),
+        let position = |(number, point): (usize, &[f64; 2])| {
+            checked_point(format!("{key}.positions.{number}"), *point)
         };
-        let positions: Vec<DVec2> = keys
+        let positions: Vec<DVec2> = spec
             .positions
             .iter()
             .flatten()
             .enumerate()
             .map(position)
             .collect::<Result<_, _>>()?;
-        let count = match (keys.count, keys.density, &keys.positions) {
+        let count = match (spec.count, spec.density, &spec.positions) {
             (Some(count), None, None) => count,
             (None, Some(density), None) => {
                 let size_of = |floor: &MultiPolygon| {
@@ -218,7 +212,7 @@ impl Context<'_> {
             (count, None, Some(_))
                 if count.is_none_or(|count| count == positions.len())
                     && area.is_none()
-                    && keys.rate.is_none() =>
+                    && spec.rate.is_none() =>
             {
                 positions.len()
             }
@@ -238,34 +232,34 @@ impl Context<'_> {
         let waypoint =
             |(number, waypoint)| self.waypoint(&format!("{key}.waypoints.{number}"), waypoint);
         Ok(Group {
-            name: keys
+            name: spec
                 .name
                 .clone()
                 .unwrap_or_else(|| format!("group {}", index + 1)),
             count,
             area,
             positions,
-            rate: keys
+            rate: spec
                 .rate
                 .map(|rate| within(format!("{key}.rate"), rate, 1e-4..=1e5))
                 .transpose()?,
-            waypoints: keys
+            waypoints: spec
                 .waypoints
                 .iter()
                 .enumerate()
                 .map(waypoint)
                 .collect::<Result<_, _>>()?,
-            profiles: self.profiles(&key, keys)?,
-            goal: self.goal(&key, keys)?,
-            smoke: smoke(&key, keys)?,
+            profiles: profiles(&key, spec, &self.scenario.populations, self.model)?,
+            goal: self.goal(&key, spec)?,
+            smoke: smoke(&key, spec)?,
             key,
         })
     }
 
-    fn waypoint(&self, key: &str, keys: &WaypointKeys) -> Result<Waypoint, Error> {
-        let waypoint = match keys {
-            WaypointKeys::Point(point) => Waypoint::Point(checked_point(key, *point)?),
-            WaypointKeys::Area(text) => Waypoint::Area(parse_area(key, text)?),
+    fn waypoint(&self, key: &str, spec: &WaypointSpec) -> Result<Waypoint, Error> {
+        let waypoint = match spec {
+            WaypointSpec::Point(point) => Waypoint::Point(checked_point(key, *point)?),
+            WaypointSpec::Area(text) => Waypoint::Area(text.to_area(key)?),
         };
         self.floor.check_on_floor(key, &waypoint.area())?;
         let Waypoint::Area(area) = waypoint else {
@@ -282,10 +276,10 @@ impl Context<'_> {
         Ok(Waypoint::Area(MultiPolygon(reachable)))
     }
 
-    fn goal(&self, key: &str, keys: &GroupKeys) -> Result<Goal, Error> {
-        match (&keys.exit, keys.exit_choice, keys.direction) {
+    fn goal(&self, key: &str, spec: &GroupSpec) -> Result<Goal, Error> {
+        match (&spec.exit, spec.exit_choice, spec.direction) {
             (None, None, Some(direction))
-                if keys.waypoints.is_empty() && keys.visibility.is_none() =>
+                if spec.waypoints.is_empty() && spec.visibility.is_none() =>
             {
                 let key = format!("{key}.direction");
                 checked_point(&key, direction)?
@@ -314,9 +308,9 @@ impl Context<'_> {
     }
 }
 
-fn smoke(key: &str, keys: &GroupKeys) -> Result<Option<Smoke>, Error> {
-    let Some(visibility) = keys.visibility else {
-        let herds = keys.herding.or(keys.herding_radius).is_some();
+fn smoke(key: &str, spec: &GroupSpec) -> Result<Option<Smoke>, Error> {
+    let Some(visibility) = spec.visibility else {
+        let herds = spec.herding.or(spec.herding_radius).is_some();
         return if herds {
             Err(Error::invalid(
                 key,
@@ -330,12 +324,12 @@ fn smoke(key: &str, keys: &GroupKeys) -> Result<Option<Smoke>, Error> {
         visibility: within(format!("{key}.visibility"), visibility, 0.1..=f64::INFINITY)?,
         herding: within(
             format!("{key}.herding"),
-            keys.herding.unwrap_or(0.0),
+            spec.herding.unwrap_or(0.0),
             0.0..=1.0,
         )?,
         herding_radius: within(
             format!("{key}.herding_radius"),
-            keys.herding_radius.unwrap_or(5.0),
+            spec.herding_radius.unwrap_or(5.0),
             0.1..=50.0,
         )?,
     }))

@@ -9,6 +9,9 @@ mod profiles;
 mod schedule;
 
 use std::fmt::Display;
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::Arc;
 
 use geo::{LineString, MultiPolygon};
 use sfm_core::DVec2;
@@ -22,25 +25,40 @@ pub(crate) use profiles::{Build, Profile};
 pub use schedule::Schedule;
 
 use crate::error::{Error, within};
-use crate::file::{LineKeys, ScenarioKeys, Source, ZoneKeys};
-use crate::geometry::{Bounds, Segment, checked_point, parse_area, parse_line};
+use crate::geometry::{Bounds, Segment, checked_point};
 use crate::model::Model;
+use crate::spec::{LineSpec, ScenarioSpec, ZoneSpec};
 
 /// The most exits, doors, groups, lines and zones, each.
 const MAX_ENTRIES: usize = 10_000;
 
-/// A scenario's geometry, in m.
+/// A scenario's geometry, in m: a [`Building`], whose fields it lends, and who starts where.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Layout {
+    building: Arc<Building>,
+    /// The people.
+    pub groups: Vec<Group>,
+}
+
+impl Deref for Layout {
+    type Target = Building;
+
+    fn deref(&self) -> &Building {
+        &self.building
+    }
+}
+
+/// What stays the same when the people or the law are changed.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Building {
     /// The plan.
     pub floor: Floor,
     /// Open or closed.
     pub exits: Vec<Exit>,
     /// The openings that the scenario names.
     pub doors: Vec<Door>,
-    /// Who starts where.
-    pub groups: Vec<Group>,
     /// Where people are counted.
     pub lines: Vec<CountingLine>,
     /// Where people walk at another speed.
@@ -89,37 +107,81 @@ impl Slope {
 }
 
 impl Layout {
-    pub(crate) fn new(keys: &ScenarioKeys, source: &Source, model: &Model) -> Result<Self, Error> {
-        let floor = Floor::new(&keys.floor, source)?;
+    /// It shares the building of an `earlier` layout, or at least its plan, if those are unchanged.
+    pub(crate) fn new(
+        spec: &ScenarioSpec,
+        folder: &Path,
+        model: &Model,
+        earlier: Option<(&ScenarioSpec, &Self)>,
+    ) -> Result<Self, Error> {
+        let earlier = earlier.filter(|(old, _)| old.floor == spec.floor);
+        let building = match earlier {
+            Some((old, layout))
+                if (&old.exits, &old.doors, &old.lines, &old.zones)
+                    == (&spec.exits, &spec.doors, &spec.lines, &spec.zones) =>
+            {
+                layout.building.clone()
+            }
+            Some((_, layout)) => Arc::new(Building::new(spec, layout.floor.bare()?)?),
+            None => Arc::new(Building::new(
+                spec,
+                Floor::new(required("floor", &spec.floor)?, folder)?,
+            )?),
+        };
+        Ok(Self {
+            groups: Group::all(spec, &building.floor, &building.exits, model)?,
+            building,
+        })
+    }
+
+    pub(crate) fn shares_building(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.building, &other.building)
+    }
+}
+
+impl Building {
+    fn new(spec: &ScenarioSpec, floor: Floor) -> Result<Self, Error> {
         let counts = [
-            ("exits", keys.exits.len().max(floor.plan.exits.len())),
-            ("doors", keys.doors.len()),
-            ("groups", keys.groups.len().max(floor.plan.groups.len())),
-            ("lines", keys.lines.len()),
-            ("zones", keys.zones.len()),
+            ("exits", spec.exits.len().max(floor.plan.exits.len())),
+            ("doors", spec.doors.len()),
+            ("lines", spec.lines.len()),
+            ("zones", spec.zones.len()),
         ];
-        if let Some((key, count)) = counts.into_iter().find(|&(_, count)| count > MAX_ENTRIES) {
-            return Err(Error::invalid(
-                key,
-                format!("there are {count}, and the limit is {MAX_ENTRIES}"),
-            ));
-        }
-        let exits = exits::all(&keys.exits, &floor)?;
+        counts
+            .into_iter()
+            .try_for_each(|(key, count)| check_count(key, count))?;
+        let exits = exits::all(&spec.exits, &floor)?;
         let floor = floor.extended(exits.iter().flat_map(|exit| &exit.run_off).collect())?;
-        let doors = each(&keys.doors, &floor, Door::new)?;
-        let lines = each(&keys.lines, &floor, CountingLine::new)?;
+        let doors = each(&spec.doors, &floor, Door::new)?;
+        let lines = each(&spec.lines, &floor, CountingLine::new)?;
         check_unique("exits", exits.iter().map(|exit| &exit.name))?;
         check_unique("doors", doors.iter().map(|door| &door.name))?;
         check_unique("lines", lines.iter().map(|line| &line.name))?;
         Ok(Self {
-            groups: Group::all(keys, &floor, &exits, model)?,
-            zones: each(&keys.zones, &floor, Zone::new)?,
+            zones: each(&spec.zones, &floor, Zone::new)?,
             floor,
             exits,
             doors,
             lines,
         })
     }
+}
+
+fn check_count(key: &str, count: usize) -> Result<(), Error> {
+    let too_many = || {
+        Error::invalid(
+            key,
+            format!("there are {count}, and the limit is {MAX_ENTRIES}"),
+        )
+    };
+    (count <= MAX_ENTRIES).then_some(()).ok_or_else(too_many)
+}
+
+/// The value of a key that must be given.
+fn required<T>(key: impl Display, value: &Option<T>) -> Result<&T, Error> {
+    value
+        .as_ref()
+        .ok_or_else(|| Error::invalid(key, "this key is missing"))
 }
 
 fn each<K, T>(
@@ -130,7 +192,7 @@ fn each<K, T>(
     listed
         .iter()
         .enumerate()
-        .map(|(index, keys)| new(index, keys, floor))
+        .map(|(index, spec)| new(index, spec, floor))
         .collect()
 }
 
@@ -156,12 +218,12 @@ fn check_unique<'a>(list: &str, names: impl Iterator<Item = &'a String>) -> Resu
 }
 
 impl CountingLine {
-    fn new(index: usize, keys: &LineKeys, floor: &Floor) -> Result<Self, Error> {
+    fn new(index: usize, spec: &LineSpec, floor: &Floor) -> Result<Self, Error> {
         let key = format!("lines.{index}.line");
-        let line = parse_line(&key, &keys.line)?;
+        let line = required(&key, &spec.line)?.to_line(&key)?;
         floor.check_on_floor(key, &line)?;
         Ok(Self {
-            name: keys.name.clone(),
+            name: required(format!("lines.{index}.name"), &spec.name)?.clone(),
             spans: pieces::spans_of(&line, floor),
             line,
         })
@@ -169,10 +231,10 @@ impl CountingLine {
 }
 
 impl Zone {
-    fn new(index: usize, keys: &ZoneKeys, floor: &Floor) -> Result<Self, Error> {
+    fn new(index: usize, spec: &ZoneSpec, floor: &Floor) -> Result<Self, Error> {
         let key = |name| format!("zones.{index}.{name}");
         let factor = |name, value| within(key(name), value, 0.05..=5.0);
-        let (uphill, up, down) = match (keys.speed_factor, keys.uphill, keys.up, keys.down) {
+        let (uphill, up, down) = match (spec.speed_factor, spec.uphill, spec.up, spec.down) {
             (Some(both), None, None, None) => (DVec2::ZERO, factor("speed_factor", both)?, both),
             (None, Some(uphill), Some(up), Some(down)) if uphill != [0.0; 2] => (
                 checked_point(key("uphill"), uphill)?,
@@ -185,11 +247,11 @@ impl Zone {
                 return Err(Error::invalid(format!("zones.{index}"), cause));
             }
         };
-        let area = parse_area(key("area"), &keys.area)?;
+        let area = required(key("area"), &spec.area)?.to_area(key("area"))?;
         floor.check_on_floor(key("area"), &area)?;
         let area = pieces::without_slivers(&area, floor);
         Ok(Self {
-            name: keys
+            name: spec
                 .name
                 .clone()
                 .unwrap_or_else(|| format!("zone {}", index + 1)),

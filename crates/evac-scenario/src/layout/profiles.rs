@@ -1,10 +1,12 @@
-//! What a group's people are like: their own keys, their populations' and the preset's.
+//! What a group's people are like: their own spec, their populations' and the preset's.
+
+use std::collections::BTreeMap;
 
 use sfm_core::Person;
 
-use super::groups::Context;
 use crate::error::{Error, within};
-use crate::file::{Bounded, Distribution, GroupKeys, Mix, PopulationKeys};
+use crate::model::Model;
+use crate::spec::{Bounded, Distribution, GroupSpec, PopulationSpec, Shares};
 
 #[derive(Debug)]
 pub(crate) struct Profile {
@@ -48,10 +50,10 @@ impl Build {
 }
 
 /// Names with shares that sum to 1.
-pub(super) fn shares<'a>(key: &str, mix: &'a Mix) -> Result<Vec<(&'a String, f64)>, Error> {
+pub(super) fn shares<'a>(key: &str, mix: &'a Shares) -> Result<Vec<(&'a String, f64)>, Error> {
     let shares = match mix {
-        Mix::One(name) => return Ok(vec![(name, 1.0)]),
-        Mix::Shares(shares) => shares,
+        Shares::One(name) => return Ok(vec![(name, 1.0)]),
+        Shares::Several(shares) => shares,
     };
     let total = within(
         format!("{key} (the sum of its shares)"),
@@ -67,98 +69,78 @@ pub(super) fn shares<'a>(key: &str, mix: &'a Mix) -> Result<Vec<(&'a String, f64
     shares.iter().map(checked).collect()
 }
 
-impl Context<'_> {
-    pub(super) fn profiles(&self, key: &str, keys: &GroupKeys) -> Result<Vec<Profile>, Error> {
-        let Some(mix) = &keys.population else {
-            return Ok(vec![self.profile(
-                key,
-                keys,
-                "",
-                &PopulationKeys::default(),
-                1.0,
-            )?]);
+pub(super) fn profiles(
+    key: &str,
+    group: &GroupSpec,
+    populations: &BTreeMap<String, PopulationSpec>,
+    model: &Model,
+) -> Result<Vec<Profile>, Error> {
+    // A value comes from the group, or else its population, or else the preset.
+    let profile = |name: &str, population: &PopulationSpec, share: f64| {
+        let pick = |quantity: &str, values: [Option<Distribution>; 3], allowed| {
+            let mut given = values.into_iter().zip([
+                key.to_owned(),
+                format!("populations.{name}"),
+                "model".to_owned(),
+            ]);
+            let (value, owner) = given.find(|(value, _)| value.is_some()).unwrap_or_default();
+            value
+                .unwrap_or(Distribution::Fixed(0.0))
+                .bounded(format!("{owner}.{quantity}"), allowed)
         };
-        let (mix_key, populations) = (format!("{key}.population"), &self.scenario.populations);
-        let profile = |(name, share): (&String, f64)| {
-            let unknown = || {
-                Error::unknown(
-                    &mix_key,
-                    "population",
-                    name,
-                    populations.keys().map(String::as_str),
-                )
-            };
-            self.profile(
-                key,
-                keys,
-                name,
-                populations.get(name).ok_or_else(unknown)?,
-                share,
-            )
-        };
-        let mut profiles: Vec<Profile> = shares(&mix_key, mix)?
-            .into_iter()
-            .map(profile)
-            .collect::<Result<_, _>>()?;
-        profiles.retain(|profile| profile.share > 0.0);
-        Ok(profiles)
-    }
-
-    /// A value comes from the group, or else its population, or else the preset.
-    fn profile(
-        &self,
-        key: &str,
-        group: &GroupKeys,
-        name: &str,
-        population: &PopulationKeys,
-        share: f64,
-    ) -> Result<Profile, Error> {
-        let pick = |quantity: &str,
-                    own: Option<Distribution>,
-                    shared: Option<Distribution>,
-                    preset: Distribution,
-                    allowed| match (own, shared) {
-            (Some(own), _) => own.bounded(format!("{key}.{quantity}"), allowed),
-            (None, Some(shared)) => {
-                shared.bounded(format!("populations.{name}.{quantity}"), allowed)
-            }
-            (None, None) => preset.bounded(format!("model.{quantity}"), allowed),
-        };
-        Ok(Profile {
+        let preset = &model.spec;
+        Ok::<_, Error>(Profile {
             share,
             build: match group.sideways.or(population.sideways) {
                 Some(true) => Build::Supple,
-                None if self.model.is_considerate() => Build::ByRadius,
+                None if model.law.looks_ahead() => Build::ByRadius,
                 _ => Build::Rigid,
             },
             desired_speed: pick(
                 "desired_speed",
-                group.desired_speed,
-                population.desired_speed,
-                self.model.desired_speed,
+                [
+                    group.desired_speed,
+                    population.desired_speed,
+                    preset.desired_speed,
+                ],
                 0.1..=12.0,
             )?,
             radius: pick(
                 "radius",
-                group.radius,
-                population.radius,
-                self.model.radius,
+                [group.radius, population.radius, preset.radius],
                 Person::RADIUS,
             )?,
             mass: pick(
                 "mass",
-                group.mass,
-                population.mass,
-                self.model.mass,
+                [group.mass, population.mass, preset.mass],
                 Person::MASS,
             )?,
             premovement: pick(
                 "premovement",
-                group.premovement,
-                population.premovement,
-                Distribution::Fixed(0.0),
+                [group.premovement, population.premovement, None],
                 0.0..=86_400.0,
             )?,
         })
-    }
+    };
+    let Some(mix) = &group.population else {
+        return Ok(vec![profile("", &PopulationSpec::default(), 1.0)?]);
+    };
+    let mix_key = format!("{key}.population");
+    let named = |(name, share): (&String, f64)| {
+        let unknown = || {
+            Error::unknown(
+                &mix_key,
+                "population",
+                name,
+                populations.keys().map(String::as_str),
+            )
+        };
+        profile(name, populations.get(name).ok_or_else(unknown)?, share)
+    };
+    let mut profiles: Vec<Profile> = shares(&mix_key, mix)?
+        .into_iter()
+        .map(named)
+        .collect::<Result<_, _>>()?;
+    profiles.retain(|profile| profile.share > 0.0);
+    Ok(profiles)
 }

@@ -3,7 +3,7 @@
 use rand_chacha::ChaCha8Rng;
 use rstar::RTree;
 use rstar::primitives::Rectangle;
-use sfm_core::Simulation;
+use sfm_core::{DVec2, Simulation};
 
 use super::agent::{Agent, State, pack};
 use super::placement::{Drawn, Occupancy, draw_people, place, stream};
@@ -33,7 +33,7 @@ impl Arrivals {
         let mut waiting: Vec<_> = groups
             .iter()
             .zip(&mut streams)
-            .map(|(group, rng)| draw_people(group, rng))
+            .map(|(group, rng)| draw_people(group, group.count, rng))
             .collect();
         place(setup, &mut waiting, &mut streams)?;
         for group in (0..groups.len()).filter(|&group| groups[group].rate.is_none()) {
@@ -42,6 +42,35 @@ impl Arrivals {
             }
         }
         Ok(Self { waiting, streams })
+    }
+
+    /// One more of a group, if there is room at the place.
+    pub fn add(
+        &mut self,
+        setup: &Setup,
+        simulation: &mut Simulation<Agent>,
+        group: usize,
+        position: DVec2,
+    ) -> Result<Option<u64>, Error> {
+        let drawn = setup
+            .layout
+            .groups
+            .get(group)
+            .and_then(|own| draw_people(own, 1, &mut self.streams[group]).pop());
+        let fits = |person: &Drawn| {
+            let radius = person.body.radius;
+            let is_clear = simulation
+                .people()
+                .all(|(other, _)| other.position.distance(position) >= other.radius + radius);
+            is_clear
+                && setup.layout.floor.outline.contains(position)
+                && setup.has_room_at(position, radius)
+        };
+        let Some(mut person) = drawn.filter(fits) else {
+            return Ok(None);
+        };
+        person.body.position = position;
+        enter(setup, simulation, group, &person).map(Some)
     }
 
     pub fn waiting(&self) -> usize {
@@ -103,7 +132,7 @@ fn enter(
     simulation: &mut Simulation<Agent>,
     group: usize,
     person: &Drawn,
-) -> Result<(), Error> {
+) -> Result<u64, Error> {
     let (own, position) = (&setup.layout.groups[group], person.body.position);
     let agent = Agent {
         group: group as u16,
@@ -122,17 +151,15 @@ fn enter(
             home: pack(position, setup.origin),
         },
     };
-    simulation.add(person.body, agent)?;
+    let id = simulation.add(person.body, agent)?;
     // Somebody who was put into a row of seats starts sideways.
     let room = if own.positions.is_empty() {
         f64::INFINITY
     } else {
         setup.layout.floor.clearance(position) - Build::SLACK
     };
-    if room < person.body.radius
-        && let Some(handle) = simulation.newest()
-    {
-        simulation.set_radius(handle, room.max(agent.least_radius()));
+    if room < person.body.radius {
+        simulation.set_radius(id, room.max(agent.least_radius()));
     }
-    Ok(())
+    Ok(id)
 }

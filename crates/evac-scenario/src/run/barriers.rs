@@ -39,6 +39,13 @@ impl Barriers {
         }
     }
 
+    pub fn take_down(&self, simulation: &mut Simulation<Agent>) {
+        self.walls
+            .iter()
+            .flatten()
+            .for_each(|&wall| _ = simulation.remove_wall(wall));
+    }
+
     /// Puts up and takes down the walls that are due. Returns whether anything opened or closed.
     pub fn update(
         &mut self,
@@ -66,7 +73,7 @@ impl Barriers {
                         .iter()
                         .map(|span| span.distance(person.position))
                         .reduce(f64::min)?;
-                    (distance < person.radius).then_some((person.handle, distance))
+                    (distance < person.radius).then_some((person.id, distance))
                 });
                 for (person, distance) in Vec::from_iter(caught) {
                     simulation.set_radius(person, distance);

@@ -3,7 +3,8 @@
 mod agent;
 mod arrivals;
 mod barriers;
-mod frames;
+mod changes;
+mod observers;
 mod placement;
 mod planning;
 mod steering;
@@ -11,8 +12,11 @@ mod summary;
 mod tally;
 mod waiting;
 
-use sfm_core::{DVec2, PersonState, Settings, Simulation};
+use std::sync::Arc;
 
+use sfm_core::{DVec2, Law, PersonState, Settings, Simulation};
+
+pub use observers::{Observer, Trajectory};
 pub use tally::Departure;
 
 use crate::geometry::Segment;
@@ -20,7 +24,7 @@ use crate::layout::Goal;
 use crate::network::NONE;
 use crate::setup::Setup;
 use crate::wayfinding::{Crossing, Herd};
-use crate::{Ending, Error, RunResult, Scenario};
+use crate::{Ending, Error, RunResult};
 use agent::{Agent, State, pack, unpack};
 use arrivals::Arrivals;
 use barriers::Barriers;
@@ -44,9 +48,9 @@ const PATIENCE: f64 = 60.0;
 /// After this long without progress, in s, people who look ahead start to give way to each other.
 const GRIDLOCK: f64 = 3.0;
 
-/// A scenario in progress.
-pub struct Run<'a> {
-    setup: &'a Setup,
+/// A scenario in progress. It owns what it needs, so it can be kept or sent to another thread.
+pub struct Run {
+    setup: Arc<Setup>,
     seed: u64,
     simulation: Simulation<Agent>,
     arrivals: Arrivals,
@@ -55,7 +59,6 @@ pub struct Run<'a> {
     /// Those that the gates have not been told of yet.
     crossings: Vec<Crossing>,
     needs_planning: bool,
-    offers_choices: bool,
     /// Those who are out, but still walk on.
     walking_on: usize,
     herd: Herd,
@@ -70,31 +73,29 @@ pub struct Run<'a> {
     ending: Option<Ending>,
 }
 
-impl<'a> Run<'a> {
-    pub(crate) fn new(scenario: &'a Scenario, seed: u64) -> Result<Self, Error> {
-        let setup = &*scenario.setup;
+impl Run {
+    pub(crate) fn new(shared: Arc<Setup>, law: &Law, seed: u64) -> Result<Self, Error> {
+        let setup = &*shared;
         let settings = Settings {
             seed,
             ..setup.model.settings
         };
         let mut simulation = Simulation::new(
             setup.layout.floor.walls.clone(),
-            scenario.force_model().clone(),
+            law.model().clone(),
             settings,
         )?;
         let arrivals = Arrivals::start(setup, seed, &mut simulation)
             .map_err(|error| setup.source.locate(error))?;
         let rushes = top_speed(setup) > RUSH;
         Ok(Self {
-            setup,
             seed,
             simulation,
             arrivals,
             barriers: Barriers::new(setup),
-            planner: Planner::new(setup),
+            planner: Planner::new(setup, law.looks_ahead()),
             crossings: Vec::new(),
             needs_planning: true,
-            offers_choices: setup.network.offers_choices(),
             walking_on: 0,
             herd: Herd::default(),
             steps_per_steering: ((if rushes { RUSH_TICK } else { TICK } / settings.time_step)
@@ -107,6 +108,7 @@ impl<'a> Run<'a> {
             injured: 0,
             peak_pressure: 0.0,
             ending: (setup.max_time == 0.0).then_some(Ending::TimeLimit),
+            setup: shared,
         })
     }
 
@@ -119,7 +121,7 @@ impl<'a> Run<'a> {
         let tick = (self.steps / steps_per_tick) as u32;
         let is_tick = self.steps.is_multiple_of(steps_per_tick);
         self.leavers.clear();
-        if self.barriers.update(self.setup, &mut self.simulation)? {
+        if self.barriers.update(&self.setup, &mut self.simulation)? {
             self.reconsider_all();
         }
         if is_tick {
@@ -129,9 +131,10 @@ impl<'a> Run<'a> {
             self.plan(is_tick && tick.is_multiple_of(LOOKING_TICKS));
             self.steer(tick);
         }
-        if is_tick && self.offers_choices && (tick.is_multiple_of(SURVEY_TICKS) || tick == 5) {
+        if is_tick && self.setup.offers_choices && (tick.is_multiple_of(SURVEY_TICKS) || tick == 5)
+        {
             let time = self.time();
-            self.planner.survey(self.setup, &mut self.simulation, time);
+            self.planner.survey(&self.setup, &mut self.simulation, time);
         }
         self.simulation.step()?;
         self.steps += 1;
@@ -144,6 +147,11 @@ impl<'a> Run<'a> {
     pub fn finish(mut self) -> Result<RunResult, Error> {
         while self.step()? {}
         Ok(self.result())
+    }
+
+    /// Whether everybody is out, the rest are stuck, or the time is up.
+    pub fn has_ended(&self) -> bool {
+        self.ending.is_some()
     }
 
     /// The simulated time, in s.
@@ -166,7 +174,7 @@ impl<'a> Run<'a> {
     }
 
     /// Each person's id with the index of the exit that they are heading for, if they are.
-    pub fn chosen_exits(&self) -> impl Iterator<Item = (u32, usize)> {
+    pub fn chosen_exits(&self) -> impl Iterator<Item = (u64, usize)> {
         self.simulation.people().filter_map(|(person, agent)| {
             let exit = match agent.state {
                 State::Walking(progress) => self.planner.routes.get(progress.link)?.exit,
@@ -183,7 +191,7 @@ impl<'a> Run<'a> {
     }
 
     fn tick(&mut self) -> Result<(), Error> {
-        let (setup, time, before) = (self.setup, self.time(), self.simulation.count());
+        let (setup, time, before) = (&self.setup.clone(), self.time(), self.simulation.count());
         if self.arrivals.feed(setup, &mut self.simulation)? || time < self.barriers.last_opening {
             self.last_progress = time;
         }
@@ -198,7 +206,7 @@ impl<'a> Run<'a> {
 
     /// Gives a route to those who set off or have lost theirs.
     fn plan(&mut self, looks_around: bool) {
-        let (setup, time) = (self.setup, self.time());
+        let (setup, time) = (&self.setup.clone(), self.time());
         let looks_around = looks_around
             && setup
                 .layout
@@ -261,7 +269,7 @@ impl<'a> Run<'a> {
 
     /// When a door has opened or closed, everybody knows at once.
     fn reconsider_all(&mut self) {
-        let (setup, time) = (self.setup, self.time());
+        let (setup, time) = (&self.setup, self.time());
         for (person, agent) in self.simulation.people_mut() {
             let is_out = setup
                 .tripwires
@@ -279,7 +287,7 @@ impl<'a> Run<'a> {
     }
 
     fn steer(&mut self, tick: u32) {
-        let (setup, time) = (self.setup, self.time());
+        let (setup, time) = (&self.setup, self.time());
         let steering = Steering {
             setup,
             planner: &self.planner,
@@ -287,7 +295,7 @@ impl<'a> Run<'a> {
             time,
             tick,
             elapsed: self.steps_per_steering as f64 * self.time_step(),
-            gridlocked: setup.model.is_considerate() && time - self.last_progress > GRIDLOCK,
+            gridlocked: self.planner.is_considerate && time - self.last_progress > GRIDLOCK,
             found: Findings::default(),
         };
         self.simulation
@@ -331,19 +339,19 @@ impl<'a> Run<'a> {
                 .collect();
             self.injured += hurt.len();
             hurt.into_iter()
-                .for_each(|(person, _)| self.simulation.pin(person.handle));
+                .for_each(|(person, _)| self.simulation.pin(person.id));
         }
     }
 
     fn count(&mut self) {
-        let (setup, time, dt) = (self.setup, self.time(), self.time_step());
+        let (setup, time, dt) = (&self.setup.clone(), self.time(), self.time_step());
         let (mut out, mut gone) = (Vec::new(), Vec::new());
         for (person, agent) in self.simulation.watched() {
             if let State::Leaving { to, angle } = agent.state {
                 let left = (unpack(to, setup.origin) - person.position)
                     .dot(DVec2::from_angle(angle.into()));
                 let is_gone = left <= 0.0 || time as f32 > agent.time;
-                gone.extend(is_gone.then_some(person.handle));
+                gone.extend(is_gone.then_some(person.id));
             } else if let Some(entry) = self.tally.observe(setup, &person, time, dt) {
                 let departure = Departure {
                     id: person.id,
@@ -356,7 +364,7 @@ impl<'a> Run<'a> {
         }
         self.walking_on -= gone.len();
         gone.into_iter()
-            .for_each(|person| self.simulation.remove(person));
+            .for_each(|person| _ = self.simulation.remove(person));
         for (person, departure, direction) in out {
             let ahead = Segment::new(
                 person.position,
@@ -370,10 +378,10 @@ impl<'a> Run<'a> {
 
     fn depart(&mut self, person: PersonState, departure: Departure, onward: Option<DVec2>) {
         let time = self.time();
-        if let Some(agent) = self.simulation.tag_mut(person.handle) {
+        if let Some(agent) = self.simulation.tag_mut(person.id) {
             let portals = self
                 .planner
-                .gates_at_exit(self.setup, person.position, agent);
+                .gates_at_exit(&self.setup, person.position, agent);
             let passed = portals
                 .iter()
                 .map(|&portal| self.setup.network.portal(portal));
@@ -393,7 +401,7 @@ impl<'a> Run<'a> {
         self.tally.depart(departure);
         self.leavers.push(person);
         self.last_progress = time;
-        match onward.zip(self.simulation.tag_mut(person.handle)) {
+        match onward.zip(self.simulation.tag_mut(person.id)) {
             Some((direction, agent)) => {
                 agent.state = State::Leaving {
                     to: pack(person.position + direction, self.setup.origin),
@@ -402,7 +410,7 @@ impl<'a> Run<'a> {
                 agent.time = time as f32 + WALK_ON.1;
                 self.walking_on += 1;
             }
-            None => self.simulation.remove(person.handle),
+            None => _ = self.simulation.remove(person.id),
         }
     }
 
@@ -434,7 +442,7 @@ fn top_speed(setup: &Setup) -> f64 {
 }
 
 /// A number from 0 to 1 that is spread evenly over people, and is another in each round.
-fn spread_evenly(person: u32, round: u32) -> f64 {
+fn spread_evenly(person: u64, round: u32) -> f64 {
     const GOLDEN: f64 = 0.618_033_988_749_895;
-    (f64::from(person) * GOLDEN + f64::from(round) * GOLDEN.sqrt()).fract()
+    (person as f64 * GOLDEN + f64::from(round) * GOLDEN.sqrt()).fract()
 }

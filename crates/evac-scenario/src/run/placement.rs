@@ -49,9 +49,9 @@ fn in_shares<T: Copy>(
     items
 }
 
-pub(super) fn draw_people(group: &Group, rng: &mut ChaCha8Rng) -> Vec<Drawn> {
+pub(super) fn draw_people(group: &Group, count: usize, rng: &mut ChaCha8Rng) -> Vec<Drawn> {
     let profiles = in_shares(
-        group.count,
+        count,
         group
             .profiles
             .iter()
@@ -60,7 +60,7 @@ pub(super) fn draw_people(group: &Group, rng: &mut ChaCha8Rng) -> Vec<Drawn> {
     );
     let mut exits = match &group.goal {
         Goal::Exits(exits) => in_shares(
-            group.count,
+            count,
             exits.iter().map(|&(exit, share)| (exit as u16, share)),
             rng,
         ),

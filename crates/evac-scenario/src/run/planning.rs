@@ -3,11 +3,11 @@
 use sfm_core::{DVec2, PersonState, Simulation};
 
 use super::agent::{Agent, State};
-use crate::file::ExitChoice;
 use crate::geometry::Segment;
 use crate::layout::Goal;
 use crate::network::{Destination, NONE, Portal, Search, Target};
 use crate::setup::Setup;
+use crate::spec::ExitChoice;
 use crate::wayfinding::{AnyPortal, Bearing, Explored, Forecast, Gates, Link, Routes, Trip};
 
 /// After a change of route people keep to it for this long, in s.
@@ -34,6 +34,8 @@ const CORRIDOR: f64 = 3.0;
 /// What people know of the ways and the queues.
 #[derive(Debug)]
 pub(super) struct Planner {
+    /// Whether people look ahead, and so also give way, take turns and explore.
+    pub is_considerate: bool,
     pub routes: Routes,
     pub gates: Gates,
     explored: Explored,
@@ -53,8 +55,9 @@ struct Request<'a> {
 }
 
 impl Planner {
-    pub fn new(setup: &Setup) -> Self {
+    pub fn new(setup: &Setup, is_considerate: bool) -> Self {
         Self {
+            is_considerate,
             routes: Routes::default(),
             gates: Gates::new(&setup.network, setup.model.specific_flow),
             explored: Explored::default(),
@@ -120,7 +123,7 @@ impl Planner {
                 std::f64::consts::TAU * super::spread_evenly(person.id, 0),
             )),
         };
-        if !setup.model.is_considerate() {
+        if !self.is_considerate {
             agent.state = wander;
             return;
         }
@@ -204,7 +207,7 @@ impl Planner {
         // A queue dissolves from its tail. If its middle left as readily, they would be overtaken in the
         // other queue and come back. Now and then somebody further in looks about, too.
         let eagerness = |index: usize| {
-            holdups[index].wait * (1.0 + super::spread_evenly(index as u32, self.surveys as u32))
+            holdups[index].wait * (1.0 + super::spread_evenly(index as u64, self.surveys as u32))
         };
         waiting.sort_by(|&a, &b| {
             holdups[a]
@@ -388,9 +391,8 @@ impl<'a> Request<'a> {
     fn targets(&self) -> impl Iterator<Item = &'a Target> + use<'a> {
         let (targets, exits) = (&self.setup.targets, &self.setup.layout.exits);
         let assigned = exits
-            .iter()
-            .zip(&targets.exits)
-            .nth(self.agent.assigned.into());
+            .get(usize::from(self.agent.assigned))
+            .zip(targets.exits.get(usize::from(self.agent.assigned)));
         let assigned = assigned
             .filter(|(exit, _)| self.time < exit.schedule.closed_for_good())
             .map(|(_, target)| target);
@@ -399,7 +401,7 @@ impl<'a> Request<'a> {
         } else {
             &targets.nearest_exit
         };
-        self.waypoint().into_iter().chain(assigned).chain([free])
+        self.waypoint().into_iter().chain(assigned).chain([&**free])
     }
 
     /// What a portal adds to the time in s, queues apart; none if it is shut for good. Nobody knows

@@ -35,7 +35,7 @@ const SQUEEZING: f64 = 0.04;
 const SINGLE_FILE: f64 = 0.3;
 /// People count those within this distance, in m, every so many ticks.
 const CLOSE: f64 = 1.2;
-const COUNTING_TICKS: u32 = 5;
+const COUNTING_TICKS: u64 = 5;
 /// A push can add this much to the speed of someone who is not pressed, within a tick, in m/s.
 const JOLT: f64 = 4.0;
 
@@ -135,7 +135,7 @@ impl Steering<'_> {
         if cell != before {
             self.change_cell(person, agent, before, cell);
         }
-        if (self.tick + person.id).is_multiple_of(COUNTING_TICKS) {
+        if (u64::from(self.tick) + person.id).is_multiple_of(COUNTING_TICKS) {
             let is_stalled = person.velocity.dot(person.heading) < STALLED;
             let before = std::mem::take(&mut agent.crowd);
             agent.faces_oncomer = false;
@@ -212,7 +212,7 @@ impl Steering<'_> {
                     smoke,
                     person,
                     bearing,
-                    self.setup.model.is_considerate(),
+                    self.planner.is_considerate,
                 ))
             }
             (&mut State::Walking(progress), _) => self.follow_route(person, agent, progress, cell),
@@ -373,7 +373,7 @@ impl Steering<'_> {
         let behind = routes.get(progress.last_opening).map(portal_of);
         if is_near(&portal) {
             wish.pace = gates.get(portal.opening).throttle();
-            if !gates.ask(network, portal) && self.setup.model.is_considerate() {
+            if !gates.ask(network, portal) && self.planner.is_considerate {
                 let aside = portal.span.along().normalize()
                     * (portal.span.share_at(person.position) - 0.5).signum();
                 (wish.direction, wish.pace) = (aside - portal.span.normal(), 0.7);

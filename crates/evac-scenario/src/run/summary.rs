@@ -15,7 +15,7 @@ const BUSY_SHARE: f64 = 0.6;
 const JAMMED: f64 = 30.0;
 const LISTED_OPENINGS: usize = 20;
 
-impl Run<'_> {
+impl Run {
     /// The result so far. Before the end, its ending is [`Ending::TimeLimit`].
     pub fn result(&self) -> RunResult {
         let layout = &self.setup.layout;
@@ -69,7 +69,8 @@ impl Run<'_> {
             .filter(|_| ending == Ending::EveryoneOut);
         RunResult {
             seed: self.seed,
-            people: layout.groups.iter().map(|group| group.count).sum(),
+            people: departures.len() + self.simulation.count() - self.walking_on
+                + self.arrivals.waiting(),
             evacuated: departures.len(),
             injured: self.injured,
             inside: inside + self.arrivals.waiting(),

@@ -13,7 +13,7 @@ use crate::setup::{Counter, Setup};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Departure {
     /// The person's id.
-    pub id: u32,
+    pub id: u64,
     /// The index of their group in the layout.
     pub group: usize,
     /// The index of the exit in the layout.
@@ -31,8 +31,8 @@ pub(super) struct Tally {
     /// By exit, the last doorway of each who took it; [`NONE`] for someone who passed none.
     pub approaches: Vec<BTreeSet<u32>>,
     /// By person.
-    pub last_doorway: FxHashMap<u32, u32>,
-    counted: FxHashSet<(u32, Counter)>,
+    pub last_doorway: FxHashMap<u64, u32>,
+    counted: FxHashSet<(u64, Counter)>,
 }
 
 /// A crossing of an exit's border.
@@ -97,6 +97,12 @@ impl Tally {
             times.extend(self.counted.insert((person.id, counter)).then_some(time));
         }
         first
+    }
+
+    /// For when the openings are numbered anew.
+    pub fn forget_doorways(&mut self) {
+        self.last_doorway.clear();
+        self.approaches.fill(BTreeSet::from([NONE]));
     }
 
     pub fn depart(&mut self, departure: Departure) {

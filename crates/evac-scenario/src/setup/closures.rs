@@ -13,10 +13,10 @@ const JUST_BEYOND: f64 = 3.0;
 
 /// Gives each exit that has a schedule but no door the door that leads to it. An exit in a dead end
 /// needs none, and neither does one that stands in a room, as the head of a stair does.
-pub(super) fn close_doors(layout: &Layout, network: &mut Network) -> Result<(), Error> {
+pub(super) fn close_doors(layout: &Layout, mut network: Network) -> Result<Network, Error> {
     for (index, exit) in layout.exits.iter().enumerate() {
-        if exit.schedule != Schedule::OPEN && exit.door.is_empty() {
-            let spans = doors_of(index, layout, network)?;
+        if needs_door(exit) {
+            let spans = doors_of(index, layout, &network)?;
             network.add_barrier(Barrier {
                 spans,
                 schedule: exit.schedule,
@@ -24,7 +24,11 @@ pub(super) fn close_doors(layout: &Layout, network: &mut Network) -> Result<(), 
             });
         }
     }
-    Ok(())
+    Ok(network)
+}
+
+pub(super) fn needs_door(exit: &Exit) -> bool {
+    exit.schedule != Schedule::OPEN && exit.door.is_empty()
 }
 
 fn doors_of(index: usize, layout: &Layout, network: &Network) -> Result<Vec<Segment>, Error> {

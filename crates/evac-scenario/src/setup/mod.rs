@@ -1,4 +1,4 @@
-//! From the file's keys to everything that the runs of a scenario share.
+//! From a description to everything that the runs of a scenario share.
 
 mod closures;
 mod region;
@@ -20,6 +20,7 @@ use crate::geometry::Bounds;
 use crate::layout::{Goal, Layout, Schedule};
 use crate::model::Model;
 use crate::network::Network;
+use crate::spec::ScenarioSpec;
 use routes::Targets;
 use tripwires::Tripwires;
 
@@ -28,11 +29,11 @@ const DEFAULT_MAX_TIME: f64 = 4.0 * 3600.0;
 
 #[derive(Debug)]
 pub(crate) struct Setup {
+    pub spec: ScenarioSpec,
     pub source: Source,
-    pub name: String,
     pub layout: Layout,
     pub model: Model,
-    pub network: Network,
+    pub network: Arc<Network>,
     pub targets: Targets,
     pub tripwires: Tripwires,
     /// By group.
@@ -41,43 +42,57 @@ pub(crate) struct Setup {
     pub origin: DVec2,
     /// Whether any door or exit is ever closed.
     pub has_schedules: bool,
-    pub seed: u64,
+    pub offers_choices: bool,
     pub max_time: f64,
 }
 
 impl Setup {
-    pub fn new(source: Source) -> Result<Self, Error> {
-        Self::build(source.clone()).map_err(|error| source.locate(error))
+    /// It shares with `earlier` what has not changed.
+    pub fn new(spec: ScenarioSpec, source: Source, earlier: Option<&Self>) -> Result<Self, Error> {
+        let setup = Self::unchecked(spec, source.clone(), earlier).and_then(|setup| {
+            (0..setup.layout.groups.len()).try_for_each(|group| setup.check_starts(group))?;
+            Ok(setup)
+        });
+        setup.map_err(|error| source.locate(error))
     }
 
-    fn build(source: Source) -> Result<Self, Error> {
-        let keys = source.keys()?;
-        let model = Model::new(&keys)?;
-        let layout = Layout::new(&keys, &source, &model)?;
-        let endless = layout
-            .groups
-            .iter()
-            .any(|group| matches!(group.goal, Goal::Direction(_)))
-            && layout.exits.is_empty();
-        if endless && keys.run.max_time.is_none() {
+    /// Without the proof that everybody has a way out.
+    pub fn unchecked(
+        spec: ScenarioSpec,
+        source: Source,
+        earlier: Option<&Self>,
+    ) -> Result<Self, Error> {
+        let model = Model::new(&spec)?;
+        let layout = Layout::new(
+            &spec,
+            &source.folder,
+            &model,
+            earlier.map(|earlier| (&earlier.spec, &earlier.layout)),
+        )?;
+        let max_time = spec.run.as_ref().and_then(|run| run.max_time);
+        let is_endless = layout.exits.is_empty()
+            && layout
+                .groups
+                .iter()
+                .any(|group| matches!(group.goal, Goal::Direction(_)));
+        if is_endless && max_time.is_none() {
             return Err(Error::invalid(
                 "run.max_time",
                 "must be given, because there is no exit to end the run",
             ));
         }
-        let file_name = source
-            .path
-            .as_ref()
-            .and_then(|path| path.file_stem())
-            .map(|stem| stem.to_string_lossy().into_owned());
-        let mut network = Network::new(&layout)?;
-        closures::close_doors(&layout, &mut network)?;
-        let setup = Self {
-            name: keys
-                .name
-                .or(file_name)
-                .unwrap_or_else(|| "scenario".to_owned()),
-            targets: Targets::new(&layout, &network)?,
+        // Which door closes with an exit that stands apart depends on where people start.
+        let earlier = earlier.filter(|earlier| {
+            earlier.layout.shares_building(&layout)
+                && (earlier.spec.groups == spec.groups
+                    || !layout.exits.iter().any(closures::needs_door))
+        });
+        let network = match earlier {
+            Some(earlier) => earlier.network.clone(),
+            None => Arc::new(closures::close_doors(&layout, Network::new(&layout)?)?),
+        };
+        Ok(Self {
+            targets: Targets::new(&layout, &network, earlier.map(|earlier| &earlier.targets))?,
             tripwires: Tripwires::new(&layout, &network),
             regions: Region::all(&layout.groups, &network)?,
             origin: Bounds::of(&layout.floor.walkable).low,
@@ -85,18 +100,17 @@ impl Setup {
                 .barriers
                 .iter()
                 .any(|barrier| barrier.schedule != Schedule::OPEN),
-            network,
-            seed: keys.run.seed.unwrap_or(1),
+            offers_choices: network.offers_choices(),
             max_time: within(
                 "run.max_time",
-                keys.run.max_time.unwrap_or(DEFAULT_MAX_TIME),
+                max_time.unwrap_or(DEFAULT_MAX_TIME),
                 0.0..=1e6,
             )?,
+            network,
+            spec,
             source,
             layout,
             model,
-        };
-        (0..setup.layout.groups.len()).try_for_each(|group| setup.check_starts(group))?;
-        Ok(setup)
+        })
     }
 }

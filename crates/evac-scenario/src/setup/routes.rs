@@ -1,6 +1,7 @@
 //! What each group heads for.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use sfm_core::DVec2;
 
@@ -16,9 +17,9 @@ const MOST_TABLE_ENTRIES: usize = 200_000_000;
 
 #[derive(Debug)]
 pub(crate) struct Targets {
-    pub any_exit: Target,
-    pub nearest_exit: Target,
-    pub exits: Vec<Target>,
+    pub any_exit: Arc<Target>,
+    pub nearest_exit: Arc<Target>,
+    pub exits: Arc<Vec<Target>>,
     /// Those that groups share are here once.
     places: Vec<Target>,
     /// By group, the places to pass.
@@ -26,7 +27,8 @@ pub(crate) struct Targets {
 }
 
 impl Targets {
-    pub fn new(layout: &Layout, network: &Network) -> Result<Self, Error> {
+    /// It shares the exits' tables with `earlier` targets in the same network.
+    pub fn new(layout: &Layout, network: &Network, earlier: Option<&Self>) -> Result<Self, Error> {
         let seeks_exit = layout
             .groups
             .iter()
@@ -64,12 +66,22 @@ impl Targets {
         let places = known
             .into_iter()
             .map(|waypoint| place(waypoint, network).map(Target::new));
+        let exits = (0..layout.exits.len() as u32)
+            .map(TargetKind::Exit)
+            .map(Target::new);
         Ok(Self {
-            any_exit: Target::new(TargetKind::AnyExit),
-            nearest_exit: Target::new(TargetKind::NearestExit),
-            exits: (0..layout.exits.len() as u32)
-                .map(|exit| Target::new(TargetKind::Exit(exit)))
-                .collect(),
+            any_exit: earlier.map_or_else(
+                || Target::new(TargetKind::AnyExit).into(),
+                |earlier| earlier.any_exit.clone(),
+            ),
+            nearest_exit: earlier.map_or_else(
+                || Target::new(TargetKind::NearestExit).into(),
+                |earlier| earlier.nearest_exit.clone(),
+            ),
+            exits: earlier.map_or_else(
+                || Arc::new(exits.collect()),
+                |earlier| earlier.exits.clone(),
+            ),
             places: places.collect::<Result<_, _>>()?,
             waypoints,
         })

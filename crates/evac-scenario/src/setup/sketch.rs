@@ -7,6 +7,7 @@ use geo::LineString;
 
 use crate::Floor;
 use crate::file::Source;
+use crate::model::Model;
 use crate::{Layout, Override};
 
 /// What can be drawn of a scenario, from the most to the least.
@@ -23,31 +24,33 @@ pub enum Sketch {
 impl Sketch {
     /// Reads what it can. [`Scenario::load`](crate::Scenario::load) tells what is wrong.
     pub fn load(path: &Path, overrides: &[Override]) -> Self {
-        Layout::load(path, overrides)
-            .ok()
-            .map(|layout| Self::Layout(Box::new(layout)))
-            .or_else(|| Self::of_floor(path, overrides))
-            .unwrap_or(Self::Lines(Vec::new()))
+        Self::of(path, overrides).unwrap_or(Self::Lines(Vec::new()))
     }
 
-    fn of_floor(path: &Path, overrides: &[Override]) -> Option<Self> {
+    fn of(path: &Path, overrides: &[Override]) -> Option<Self> {
         let source = Source::read(path, overrides).ok()?;
-        let keys = source.keys().ok()?.floor;
-        if let Ok(floor) = Floor::new(&keys, &source) {
+        let spec = source.spec().ok()?;
+        if let Ok(layout) =
+            Model::new(&spec).and_then(|model| Layout::new(&spec, &source.folder, &model, None))
+        {
+            return Some(Self::Layout(Box::new(layout)));
+        }
+        let spec = spec.floor?;
+        if let Ok(floor) = Floor::new(&spec, &source.folder) {
             return Some(Self::Floor(Box::new(floor)));
         }
         let options = PlanOptions {
-            units: keys.units,
-            layers: keys.layers,
+            units: spec.units,
+            layers: spec.layers,
         };
-        let lines = match keys.file {
-            Some(file) => plan::sketch(&source.resolve(&file), &options),
-            None => plan::sketch_wkt(&keys.wkt?, &options),
+        let lines = match spec.file {
+            Some(file) => plan::sketch(&source.folder.join(file), &options),
+            None => plan::sketch_wkt(spec.wkt?.as_wkt(), &options),
         };
-        let obstacles = keys
+        let obstacles = spec
             .obstacles
             .iter()
-            .flat_map(|text| plan::sketch_wkt(text, &PlanOptions::default()));
+            .flat_map(|shape| plan::sketch_wkt(shape.as_wkt(), &PlanOptions::default()));
         Some(Self::Lines(
             lines.ok()?.into_iter().chain(obstacles.flatten()).collect(),
         ))

@@ -21,7 +21,7 @@ const TWO_WAY: f64 = 10.0;
 /// Somebody's passing of a gate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Crossing {
-    pub person: u32,
+    pub person: u64,
     pub portal: u32,
     /// Whether they were pushed back through it.
     pub is_undone: bool,

@@ -83,7 +83,7 @@ impl Herd {
 
 /// The cells that each person has been in or has seen all of.
 #[derive(Debug, Default)]
-pub(crate) struct Explored(FxHashSet<(u32, u32)>);
+pub(crate) struct Explored(FxHashSet<(u64, u32)>);
 
 impl Explored {
     /// Adds the cell that a person is in, and the others of that room that are within `sight` m.
@@ -100,7 +100,7 @@ impl Explored {
     }
 
     /// Whether a portal leads to where a person has not been.
-    pub fn is_new(&self, person: u32, portal: &Portal) -> bool {
+    pub fn is_new(&self, person: u64, portal: &Portal) -> bool {
         !self.0.contains(&(person, portal.to))
     }
 }

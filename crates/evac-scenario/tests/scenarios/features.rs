@@ -72,7 +72,7 @@ fn a_queue_sends_people_to_the_other_exit_without_dithering() {
     );
     let (mut run, mut choices) = (
         quickest.start(1).unwrap(),
-        HashMap::<u32, Vec<usize>>::new(),
+        HashMap::<u64, Vec<usize>>::new(),
     );
     while run.step().unwrap() {
         for (id, exit) in run.chosen_exits() {

@@ -5,6 +5,7 @@ mod buildings;
 mod doors;
 mod features;
 mod hard_cases;
+mod library;
 mod random_plans;
 mod reference;
 mod waiting;

@@ -151,7 +151,7 @@ proptest! {
         prop_assume!(scenario.is_some());
         let scenario = scenario.unwrap();
         let mut run = scenario.start(1).unwrap();
-        let starts: std::collections::HashMap<u32, DVec2> = run.people().map(|(person, _)| (person.id, person.position)).collect();
+        let starts: std::collections::HashMap<u64, DVec2> = run.people().map(|(person, _)| (person.id, person.position)).collect();
         while run.step().unwrap() {}
         for departure in run.departures() {
             // No walk is shorter than the straight line.

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use evac::LearnedModel;
-use evac_scenario::{Override, Scenario};
+use evac_scenario::Scenario;
+use evac_scenario::spec::ModelSpec;
+use serde_json::Value;
 use sfm_core::ForceModel;
-use toml::{Table, Value};
 
 use super::Error;
 
@@ -15,16 +16,17 @@ const RULE_FACTOR: f64 = 1.6;
 
 /// What a calibration gives.
 #[derive(Clone, Debug)]
-pub enum Fitted {
-    /// A `[model]` table as TOML, for `evac run --model` or a scenario file.
-    Parameters(String),
+pub enum Calibrated {
+    /// Every value of the model.
+    Parameters(Box<ModelSpec>),
     /// The rules with their new conclusions.
     Rules(Box<LearnedModel>),
 }
 
 pub(super) struct Candidate {
-    pub fitted: Fitted,
-    overrides: Vec<Override>,
+    pub law: Calibrated,
+    /// The values that the search moves, by their place in a [`ModelSpec`].
+    moved: Vec<(String, f64)>,
     model: Option<Arc<dyn ForceModel>>,
 }
 
@@ -32,14 +34,17 @@ impl Candidate {
     pub fn apply(&self, scenario: &Scenario) -> Result<Scenario, Error> {
         Ok(match &self.model {
             Some(model) => scenario.with_model(model.clone(), "rules"),
-            None => scenario.with_overrides(&self.overrides)?,
+            None => {
+                let model = with_values(scenario.model_spec(), &self.moved)?;
+                scenario.edit(|spec| spec.model = Some(model))?
+            }
         })
     }
 }
 
 pub(super) enum Space<'a> {
     Parameters {
-        keys: Value,
+        model: &'a ModelSpec,
         ranges: &'a BTreeMap<String, [f64; 2]>,
         start: Vec<f64>,
     },
@@ -51,16 +56,12 @@ pub(super) enum Space<'a> {
 
 impl<'a> Space<'a> {
     pub fn of_parameters(
-        keys: &Table,
+        model: &'a ModelSpec,
         ranges: &'a BTreeMap<String, [f64; 2]>,
     ) -> Result<Self, String> {
-        let mut keys = Value::Table(keys.clone());
+        let values = serde_json::json!(model);
         let coordinate = |(name, &[least, most]): (&String, &[f64; 2])| {
-            let value = entry(&mut keys, name).and_then(|value| {
-                value
-                    .as_float()
-                    .or(value.as_integer().map(|integer| integer as f64))
-            });
+            let value = values.pointer(&pointer(name)).and_then(Value::as_f64);
             let value = value.ok_or_else(|| {
                 format!("parameters.{name}: the first scenario's [model] has no such number")
             })?;
@@ -78,7 +79,7 @@ impl<'a> Space<'a> {
         };
         let start = ranges.iter().map(coordinate).collect::<Result<_, _>>()?;
         Ok(Self::Parameters {
-            keys,
+            model,
             ranges,
             start,
         })
@@ -99,37 +100,23 @@ impl<'a> Space<'a> {
     pub fn candidate(&self, point: &[f64]) -> Result<Candidate, Error> {
         let point = point.iter().map(|coordinate| coordinate.clamp(0.0, 1.0));
         match self {
-            Self::Parameters { keys, ranges, .. } => {
-                let mut keys = keys.clone();
-                for ((name, &[least, most]), at) in ranges.iter().zip(point) {
-                    let value = if least > 0.0 {
-                        least * (most / least).powf(at)
-                    } else {
-                        least + (most - least) * at
-                    };
-                    if let Some(entry) = entry(&mut keys, name) {
-                        *entry = format!("{value:.3e}").parse().unwrap_or(value).into();
-                    }
-                }
-                let lines = keys
-                    .as_table()
-                    .into_iter()
-                    .flatten()
-                    .map(|(name, value)| format!("{name} = {value}\n"));
-                let text = format!(
-                    "# Written by `evac calibrate`.\n[model]\n{}",
-                    lines.collect::<String>()
-                );
-                // A target may set the other keys for itself.
-                let mut overrides = Override::from_toml(&text, "the fitted law")?;
-                overrides.retain(|change| {
-                    ranges.keys().any(|name| {
-                        format!("model.{name}.").starts_with(&format!("{}.", change.key()))
-                    })
-                });
+            Self::Parameters { model, ranges, .. } => {
+                let moved = Vec::from_iter(ranges.iter().zip(point).map(
+                    |((name, &[least, most]), at)| {
+                        let value = if least > 0.0 {
+                            least * (most / least).powf(at)
+                        } else {
+                            least + (most - least) * at
+                        };
+                        (
+                            pointer(name),
+                            format!("{value:.3e}").parse().unwrap_or(value),
+                        )
+                    },
+                ));
                 Ok(Candidate {
-                    overrides,
-                    fitted: Fitted::Parameters(text),
+                    law: Calibrated::Parameters(Box::new(with_values(model, &moved)?)),
+                    moved,
                     model: None,
                 })
             }
@@ -157,8 +144,8 @@ impl<'a> Space<'a> {
                 let rules = model.with_consequents(&values)?;
                 Ok(Candidate {
                     model: Some(rules.force_model()?),
-                    fitted: Fitted::Rules(Box::new(rules)),
-                    overrides: Vec::new(),
+                    law: Calibrated::Rules(Box::new(rules)),
+                    moved: Vec::new(),
                 })
             }
         }
@@ -173,11 +160,26 @@ pub(super) fn excess(point: &[f64]) -> f64 {
         .sum::<f64>()
 }
 
-/// The value at a dotted path such as `desired_speed.normal.0`.
-fn entry<'a>(keys: &'a mut Value, path: &str) -> Option<&'a mut Value> {
-    path.split('.')
-        .try_fold(keys, |node, part| match part.parse::<usize>() {
-            Ok(index) => node.get_mut(index),
-            Err(_) => node.get_mut(part),
-        })
+/// A dotted path such as `desired_speed.normal.0`, as a JSON pointer.
+fn pointer(path: &str) -> String {
+    format!("/{}", path.replace('.', "/"))
+}
+
+fn with_values(model: &ModelSpec, moved: &[(String, f64)]) -> Result<ModelSpec, Error> {
+    // JSON has no infinity, and the largest number means the same.
+    let finite = |limit: Option<f64>| limit.map(|limit| limit.min(f64::MAX));
+    let mut model = model.clone();
+    (model.specific_flow, model.push_limit) =
+        (finite(model.specific_flow), finite(model.push_limit));
+    let mut values = serde_json::json!(model);
+    for (place, value) in moved {
+        values
+            .pointer_mut(place)
+            .into_iter()
+            .for_each(|entry| *entry = (*value).into());
+    }
+    serde_json::from_value(values).map_err(|cause| Error::File {
+        path: "[parameters]".into(),
+        cause: cause.to_string(),
+    })
 }

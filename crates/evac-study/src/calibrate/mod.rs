@@ -1,7 +1,7 @@
 //! Fits a law's parameters, or a rule base's conclusions, to measured flows, speeds and times.
 //!
-//! A [`Calibration`] is a TOML file of parameter ranges and targets; docs/validation.md describes
-//! it. The optimiser is CMA-ES. Each generation runs on new seeds and the answer is the final mean,
+//! A [`Calibration`] is a TOML file of parameter ranges and targets. The
+//! optimiser is CMA-ES. Each generation runs on new seeds and the answer is the final mean,
 //! so that no lucky seed is fitted.
 
 mod candidates;
@@ -13,11 +13,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use cmaes::{CMAESOptions, DVector};
 use evac::LearnedModel;
-use evac_scenario::Override;
+use evac_scenario::{Override, Proceed, Progress, Tracker};
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use candidates::Fitted;
+pub use candidates::Calibrated;
 use candidates::{Candidate, Space};
 use target::Target;
 
@@ -132,13 +132,13 @@ impl Calibration {
     }
 
     /// Fits the file's parameters or, given `rules`, their conclusions. With no generations it only
-    /// reports. `on_generation` hears the best root mean square misfit of each, in tolerances.
-    pub fn fit(
+    /// reports. Progress counts the generations.
+    pub fn fit<P: Proceed>(
         &self,
         rules: Option<&LearnedModel>,
         generations: usize,
-        on_generation: impl Fn(f64),
-    ) -> Result<(Fitted, Vec<Agreement>), Error> {
+        on_progress: impl Fn(Progress) -> P + Sync,
+    ) -> Result<(Calibrated, Vec<Agreement>), Error> {
         let invalid = |cause: String| Error::File {
             path: self.path.clone(),
             cause,
@@ -151,7 +151,7 @@ impl Calibration {
         let space = match rules {
             Some(rules) => Space::of_rules(rules)?,
             None => {
-                Space::of_parameters(first.model_keys(), &self.keys.parameters).map_err(invalid)?
+                Space::of_parameters(first.model_spec(), &self.keys.parameters).map_err(invalid)?
             }
         };
         let mut point = space.start();
@@ -178,14 +178,11 @@ impl Calibration {
                     "`parameters`, `population` or `step` cannot be used: {error:?}"
                 ))
             })?;
+            let tracker = Tracker::new(generations as u64, on_progress);
             for _ in 0..generations {
                 let converged = search.next_parallel().is_some();
                 next_seed.fetch_add(self.keys.runs, Ordering::Relaxed);
-                on_generation(
-                    search
-                        .current_best_individual()
-                        .map_or(FAILED, |best| best.value),
-                );
+                tracker.advance(1.0)?;
                 if converged {
                     break;
                 }
@@ -194,7 +191,7 @@ impl Calibration {
         }
         let candidate = space.candidate(&point)?;
         let agreements = self.agreements(&candidate, first.seed()..first.seed() + CHECK_RUNS)?;
-        Ok((candidate.fitted, agreements))
+        Ok((candidate.law, agreements))
     }
 
     fn agreements(

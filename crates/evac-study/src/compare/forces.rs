@@ -1,12 +1,10 @@
 //! The forces of different laws on the same people in the same places.
 
-use std::sync::Arc;
-
 use evac::learn_core::metrics;
 use evac::{Observation, replay};
 use evac_scenario::Scenario;
 use ndarray::{aview2, s};
-use sfm_core::{ForceModel, SocialForce};
+use sfm_core::{ForceModel, Law};
 
 use crate::train::observe;
 
@@ -17,7 +15,7 @@ const SPANS: usize = 40;
 /// What people sensed in one run of the equations, which no model was trained on.
 #[derive(Clone, Debug)]
 pub(super) struct Probe {
-    pub law: SocialForce,
+    pub law: Law,
     observations: Vec<Observation>,
     time_step: f64,
     /// The equations' force for each observation.
@@ -27,14 +25,9 @@ pub(super) struct Probe {
 impl Probe {
     pub fn new(scenario: &Scenario) -> Result<Self, evac_scenario::Error> {
         let law = scenario.law().clone();
-        let observations = observe(
-            scenario,
-            Arc::new(law.clone()),
-            scenario.seed(),
-            OBSERVATIONS,
-        )?;
+        let observations = observe(scenario, law.model().clone(), scenario.seed(), OBSERVATIONS)?;
         Ok(Self {
-            truth: replay(&law, &observations),
+            truth: replay(&**law.model(), &observations),
             law,
             observations,
             time_step: scenario.start(scenario.seed())?.time_step(),

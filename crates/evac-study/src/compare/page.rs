@@ -199,9 +199,11 @@ impl Comparison {
                 part.inputs()[varied].to_string(),
                 part.output().to_string(),
             );
-            self.lines(empty, curve(&self.probe.law), |model| {
-                model.model.pair_law().map_or(Vec::new(), |law| curve(&law))
-            })
+            self.lines(
+                empty,
+                self.probe.law.pairs().map_or(Vec::new(), curve),
+                |model| model.model.pair_law().map_or(Vec::new(), |law| curve(&law)),
+            )
         };
         Part::ALL.into_iter().filter(learned).map(draw).collect()
     }

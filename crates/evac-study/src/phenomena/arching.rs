@@ -18,7 +18,6 @@ pub(super) const PHENOMENON: Phenomenon = Phenomenon {
     draw,
 };
 
-const DOOR: DVec2 = DVec2::new(15.0, 7.5);
 /// The crowd has gathered at the door after this long, in s.
 const GATHERED: f64 = 10.0;
 /// In N/m. A crowd that never stops pushing reaches the published 1,600 at a walk.
@@ -26,15 +25,22 @@ const INJURY_PRESSURE: f64 = 10_000.0;
 
 fn measure(trial: &Trial) -> Outcome<Reading> {
     let [variation, peak, distance] = trial.means(|mut run| {
-        let mut distances = Vec::new();
+        let mut places = Vec::new();
         advance(&mut run, GATHERED)?;
         while advance(&mut run, 1.0)? {
             let most_pressed = run
                 .people()
                 .max_by(|a, b| a.0.pressure.total_cmp(&b.0.pressure));
-            distances.extend(most_pressed.map(|(person, _)| person.position.distance(DOOR)));
+            places.extend(most_pressed.map(|(person, _)| person.position));
         }
         let result = run.result();
+        let busiest = result
+            .openings
+            .values()
+            .max_by_key(|opening| opening.people);
+        let door = busiest.map_or(DVec2::NAN, |door| {
+            DVec2::from(door.line[0]).midpoint(door.line[1].into())
+        });
         let gaps: Vec<f64> = result
             .exit_times
             .windows(2)
@@ -44,7 +50,7 @@ fn measure(trial: &Trial) -> Outcome<Reading> {
         Ok([
             variation.unwrap_or(f64::NAN),
             result.peak_pressure,
-            mean(distances),
+            mean(places.iter().map(|place| place.distance(door))),
         ])
     })?;
     // The injured block the door, so they are counted in runs of their own.

@@ -78,7 +78,7 @@ pub struct Reading {
 
 /// Whether a law shows a phenomenon.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Finding {
+pub struct Verdict {
     /// The phenomenon's.
     pub name: &'static str,
     /// See [`Phenomenon::criterion`].
@@ -111,7 +111,7 @@ impl Phenomenon {
     }
 
     /// Measures the scenario and its control, on the subject's number of seeds.
-    pub fn study(&self, subject: &Subject) -> Result<Finding, Error> {
+    pub fn study(&self, subject: &Subject) -> Result<Verdict, Error> {
         let trial = self.trial(subject)?;
         let (key, value) = self.control_change;
         let control = trial.with(key, value).map_err(|cause| self.error(cause))?;
@@ -119,7 +119,7 @@ impl Phenomenon {
             rayon::join(|| (self.measure)(&trial), || (self.measure)(&control));
         let scenario = scenario.map_err(|cause| self.error(cause))?;
         let control = control.map_err(|cause| self.error(cause))?;
-        Ok(Finding {
+        Ok(Verdict {
             name: self.name,
             criterion: self.criterion,
             shown: scenario.present && !control.present,

@@ -18,14 +18,12 @@ pub(super) const PHENOMENON: Phenomenon = Phenomenon {
     draw,
 };
 
-/// Where the wall stands, in m.
-const DOOR_X: f64 = 10.0;
-/// Someone this far beyond it, in m, is through, and not just jostled over the threshold.
+/// Someone this far beyond the middle of the floor, in m, is through, and not just jostled over the threshold.
 const THROUGH: f64 = 0.5;
 
 fn measure(trial: &Trial) -> Outcome<Reading> {
     let [streak, chance, turns] = trial.means(|run| {
-        let passages = passages(run)?;
+        let passages = passages(trial, run)?;
         let all = passages.len() as f64;
         let eastward = passages.iter().filter(|&&(_, group)| group == 0).count() as f64;
         let turns = passages
@@ -50,11 +48,13 @@ fn measure(trial: &Trial) -> Outcome<Reading> {
 }
 
 /// The time and the group of each passage through the door, in order.
-fn passages(mut run: Run<'_>) -> Outcome<Vec<(f64, usize)>> {
+fn passages(trial: &Trial, mut run: Run) -> Outcome<Vec<(f64, usize)>> {
+    let bounds = geo::BoundingRect::bounding_rect(&trial.scenario.layout().floor.walkable);
+    let middle = bounds.map_or(0.0, |bounds| bounds.center().x);
     let (mut passages, mut passed) = (Vec::new(), HashSet::new());
     while advance(&mut run, 0.02)? {
         for (person, group) in run.people() {
-            if (person.position.x - DOOR_X) * sign(group) > THROUGH && passed.insert(person.id) {
+            if (person.position.x - middle) * sign(group) > THROUGH && passed.insert(person.id) {
                 passages.push((run.time(), group));
             }
         }
@@ -63,7 +63,7 @@ fn passages(mut run: Run<'_>) -> Outcome<Vec<(f64, usize)>> {
 }
 
 fn draw(trial: &Trial) -> Outcome<String> {
-    let passages = passages(trial.first_run()?)?;
+    let passages = passages(trial, trial.first_run()?)?;
     let mut chart = Chart::new(
         "Oscillation at a door",
         "time (s)",

@@ -24,7 +24,7 @@ pub(super) fn by_group(trial: &Trial, title: &str, time: f64) -> Outcome<FloorPi
 pub(super) fn snapshot(
     trial: &Trial,
     title: &str,
-    run: &Run<'_>,
+    run: &Run,
     colour: impl Fn(&PersonState, usize) -> Colour,
 ) -> FloorPicture {
     let (scenario, layout) = (&trial.scenario, trial.scenario.layout());

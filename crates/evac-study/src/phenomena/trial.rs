@@ -1,7 +1,6 @@
 //! A scenario on several seeds, and the ways to watch it.
 
 use evac_scenario::{Override, Run, Scenario};
-use rayon::prelude::*;
 use sfm_core::PersonState;
 
 use super::{Outcome, Subject};
@@ -16,10 +15,7 @@ pub(super) struct Trial {
 
 impl Trial {
     pub fn new(text: &str, subject: &Subject) -> Outcome<Self> {
-        let mut scenario = Scenario::from_toml(text, &subject.overrides)?;
-        if let Some((model, label)) = &subject.model {
-            scenario = scenario.with_model(model.clone(), label);
-        }
+        let scenario = subject.governing(Scenario::from_toml(text, &subject.overrides)?);
         Ok(Self {
             scenario,
             runs: subject.runs.max(1),
@@ -34,27 +30,19 @@ impl Trial {
         })
     }
 
-    pub fn first_run(&self) -> Outcome<Run<'_>> {
+    pub fn first_run(&self) -> Outcome<Run> {
         self.scenario.start(self.scenario.seed())
     }
 
-    pub fn each_run<T: Send>(
-        &self,
-        read: impl Fn(Run<'_>) -> Outcome<T> + Sync,
-    ) -> Outcome<Vec<T>> {
-        let seeds: Vec<u64> = (self.scenario.seed()..).take(self.runs as usize).collect();
-        let runs: Vec<_> = seeds
-            .into_par_iter()
-            .with_max_len(1)
-            .map(|seed| read(self.scenario.start(seed)?))
-            .collect();
-        runs.into_iter().collect()
+    pub fn each_run<T: Send>(&self, read: impl Fn(Run) -> Outcome<T> + Sync) -> Outcome<Vec<T>> {
+        self.scenario
+            .each_run((self.scenario.seed()..).take(self.runs as usize), read)
     }
 
     /// The mean over the seeds of each figure. One run's NaN makes it NaN, which meets no criterion.
     pub fn means<const N: usize>(
         &self,
-        figures: impl Fn(Run<'_>) -> Outcome<[f64; N]> + Sync,
+        figures: impl Fn(Run) -> Outcome<[f64; N]> + Sync,
     ) -> Outcome<[f64; N]> {
         Ok(column_means(&self.each_run(figures)?))
     }
@@ -77,7 +65,7 @@ impl Trial {
 }
 
 /// Steps on for this long, in s. Returns false if the run ended first.
-pub(super) fn advance(run: &mut Run<'_>, duration: f64) -> Outcome<bool> {
+pub(super) fn advance(run: &mut Run, duration: f64) -> Outcome<bool> {
     let end = run.time() + duration - run.time_step() / 2.0;
     while run.time() < end {
         if !run.step()? {

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use evac_scenario::spec::ScenarioSpec;
+
 use super::{Case, Error};
 
 /// The bytes of all files in one report. Files beyond that are only named.
@@ -40,7 +42,10 @@ pub(super) fn of(cases: &[Case]) -> Result<Vec<Inputs>, Error> {
             text: Some(case.scenario.text())
                 .filter(|text| text.len() <= LONGEST_SHOWN)
                 .map(str::to_owned),
-            model_keys: case.scenario.model_keys().to_string(),
+            model_keys: ScenarioSpec::new()
+                .model(case.scenario.model_spec().clone())
+                .to_toml()
+                .unwrap_or_default(),
             files: paths
                 .map(|path| enclosures.enclose(path))
                 .collect::<Result<_, _>>()?,

@@ -6,11 +6,11 @@ use evac_draw::{Colour, Disc, HeatMap};
 use evac_scenario::Remaining;
 
 use super::Case;
-use super::grid::FINEST_CELL;
-use super::survey::{
-    CONGESTED_DENSITY, CONGESTED_SHARE, INTERVAL, QUEUE_SPEED, QUEUE_TIME, Totals,
-};
+use super::heat::Heat;
 use crate::check::floor_picture;
+use evac_scenario::maps::{
+    CONGESTED_DENSITY, CONGESTED_SHARE, FINEST_CELL, INTERVAL, QUEUE_SPEED, QUEUE_TIME, Totals,
+};
 
 const WIDTH: u32 = 540;
 /// The end of the density scale, per m². It is fixed, so that any two reports compare.

@@ -22,13 +22,12 @@
 //! ```
 
 mod charts;
-mod grid;
+mod heat;
 mod inputs;
 mod maps;
 mod page;
 mod recorder;
 mod replay;
-mod survey;
 
 use std::path::PathBuf;
 

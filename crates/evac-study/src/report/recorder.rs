@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use evac_scenario::{Batch, Ensemble, Error, Run, RunResult, Scenario};
+use evac_scenario::maps::{CrowdMaps, Grid, Totals};
+use evac_scenario::{Batch, Ensemble, Error, Observer, Run, Scenario, Tracker};
 
-use super::grid::Grid;
 use super::replay::Replay;
-use super::survey::{Survey, Totals};
+
+/// So many saved runs are made again, since a result holds no maps.
+const REPEATED_FOR_MAPS: u64 = 20;
 
 /// One scenario's part of a report.
 pub struct Case {
@@ -19,21 +21,24 @@ pub struct Case {
     pub(super) model_file: Option<PathBuf>,
 }
 
-/// Makes the runs of a [`Case`], for a caller who chooses the seeds or shows progress.
+/// Watches the runs of a [`Case`], for a caller who chooses the seeds or shows progress.
 pub struct Recorder {
     scenario: Scenario,
-    grid: Grid,
-    recorded: Mutex<(Totals, Replay)>,
+    maps: CrowdMaps,
+    replay: Mutex<Replay>,
 }
 
 impl Case {
     /// Runs this many seeds from the scenario's first, in parallel.
     pub fn simulate(scenario: &Scenario, runs: u64) -> Result<Self, Error> {
-        let (recorder, mut ensemble) =
-            (Recorder::new(scenario), Ensemble::new(scenario, Vec::new()));
-        ensemble.run_batch(scenario.seed(), Batch::Runs(runs), |seed| {
-            recorder.run(seed, |_| true)
-        })?;
+        let recorder = Recorder::new(scenario);
+        let observers = |seed, is_saved| recorder.observers(seed, is_saved);
+        let ensemble = scenario.batch(
+            Batch::Runs(runs),
+            &[],
+            &observers,
+            &Tracker::new(runs, |_| {}),
+        )?;
         Ok(recorder.finish(ensemble))
     }
 
@@ -53,53 +58,38 @@ impl Case {
 impl Recorder {
     /// Nothing recorded yet.
     pub fn new(scenario: &Scenario) -> Self {
-        let grid = Grid::new(&scenario.layout().floor.walkable);
         Self {
-            recorded: Mutex::new((Totals::new(&grid), Replay::new(scenario.layout()))),
             scenario: scenario.clone(),
-            grid,
+            maps: CrowdMaps::new(scenario.layout()),
+            replay: Mutex::new(Replay::new(scenario.layout())),
         }
     }
 
-    /// Runs a seed as [`Run::finish_while`] does, and adds it to the maps. The scenario's first
-    /// seed becomes the replay. Several threads may call this at once.
-    pub fn run(
-        &self,
-        seed: u64,
-        mut watch: impl FnMut(&Run) -> bool,
-    ) -> Result<Option<RunResult>, Error> {
-        let mut survey = Survey::new(&self.grid);
-        let mut replay =
-            (seed == self.scenario.seed()).then(|| Replay::new(self.scenario.layout()));
-        let result = self.scenario.start(seed)?.finish_while(|run| {
-            survey.watch(&self.grid, run);
-            if let Some(replay) = &mut replay {
-                replay.watch(run);
-            }
-            watch(run)
-        })?;
-        if result.is_some() {
-            let mut recorded = self.recorded.lock().unwrap_or_else(PoisonError::into_inner);
-            recorded.0.add(&survey);
-            if let Some(replay) = replay {
-                recorded.1 = replay;
-            }
+    /// The observers of a seed, for [`Scenario::batch`]. The scenario's first becomes the replay.
+    pub fn observers(&self, seed: u64, is_saved: bool) -> Vec<Box<dyn Observer + '_>> {
+        let mut observers: Vec<Box<dyn Observer>> = Vec::new();
+        if !is_saved || seed - self.scenario.seed() < REPEATED_FOR_MAPS {
+            observers.push(Box::new(self.maps.observer()));
         }
-        Ok(result)
+        if seed == self.scenario.seed() {
+            let mut replay = self.replay.lock().unwrap_or_else(PoisonError::into_inner);
+            observers.push(Box::new(move |run: &Run| replay.watch(run)));
+        }
+        observers
     }
 
-    /// The case. The maps are of the runs made here, even if `ensemble` holds more.
+    /// The case. The maps are of the runs watched here, even if `ensemble` holds more.
     pub fn finish(self, ensemble: Ensemble) -> Case {
-        let (totals, replay) = self
-            .recorded
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner);
+        let (grid, totals) = self.maps.into_parts();
         Case {
             scenario: self.scenario,
             ensemble,
-            grid: self.grid,
+            grid,
             totals,
-            replay,
+            replay: self
+                .replay
+                .into_inner()
+                .unwrap_or_else(PoisonError::into_inner),
             model_file: None,
         }
     }

@@ -174,7 +174,7 @@ impl Replay {
         encoder.finish()
     }
 
-    fn track(&mut self, id: u32) -> Option<&mut Track> {
+    fn track(&mut self, id: u64) -> Option<&mut Track> {
         let (id, sampling) = (id as usize, self.sampling);
         self.tracks
             .get_mut(id / sampling)

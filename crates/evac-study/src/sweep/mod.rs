@@ -8,7 +8,7 @@
 //!             groups = [{ count = 30, area = 'POLYGON ((0 0, 6 0, 6 6, 0 6, 0 0))' }]";
 //! let room = Scenario::from_toml(room, &[])?;
 //! let doors = "floor.funnel_room.door_width=0.9,2".parse()?;
-//! let results = Sweep::new(&room, vec![doors], vec![Figure::EvacuationTime])?.run(3, || {})?;
+//! let results = Sweep::new(&room, vec![doors], vec![Figure::EvacuationTime])?.run(3, |_progress| {})?;
 //! let mean = |point: usize| results.points[point].figures[0].statistics.unwrap().mean;
 //! assert!(mean(1) < mean(0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -19,7 +19,7 @@ mod figure;
 mod plot;
 mod results;
 
-use evac_scenario::{Override, Scenario};
+use evac_scenario::{Batch, Ensemble, Override, Proceed, Progress, Scenario, Tracker};
 use rayon::prelude::*;
 
 pub use axis::Axis;
@@ -81,6 +81,8 @@ pub struct Sweep {
     keys: Vec<String>,
     /// The value of each key at each point. The last key changes fastest.
     points: Vec<Vec<String>>,
+    /// By point.
+    scenarios: Vec<Scenario>,
     figures: Vec<Figure>,
 }
 
@@ -101,38 +103,73 @@ impl Sweep {
             };
             points = points.into_iter().flat_map(extend).collect();
         }
-        let sweep = Self {
+        let mut sweep = Self {
             scenario: scenario.clone(),
             keys,
             points,
+            scenarios: Vec::new(),
             figures,
         };
-        let first_fault = sweep
+        let scenarios: Vec<_> = sweep
             .points
             .par_iter()
-            .find_map_first(|values| sweep.check(values).err());
-        first_fault.map_or(Ok(sweep), Err)
-    }
-
-    /// The number of combinations.
-    pub fn point_count(&self) -> usize {
-        self.points.len()
-    }
-
-    /// Runs every combination on the same `runs` seeds, in parallel. `on_finished` hears of each run.
-    pub fn run(&self, runs: u64, on_finished: impl Fn() + Sync) -> Result<Results, Error> {
-        if runs == 0 {
-            return Err(Error::Nothing("run"));
-        }
-        let points: Vec<_> = self
-            .points
-            .par_iter()
-            .with_max_len(1)
-            .map(|values| {
-                self.point(values, runs, &on_finished)
-                    .map_err(|cause| self.at(values, cause))
-            })
+            .map(|values| sweep.checked(values))
             .collect();
+        sweep.scenarios = scenarios.into_iter().collect::<Result<_, _>>()?;
+        Ok(sweep)
+    }
+
+    /// The scenario of each combination.
+    pub fn scenarios(&self) -> &[Scenario] {
+        &self.scenarios
+    }
+
+    /// Runs every combination on the same `runs` seeds, in parallel.
+    pub fn run<P: Proceed>(
+        &self,
+        runs: u64,
+        on_progress: impl Fn(Progress) -> P + Sync,
+    ) -> Result<Results, Error> {
+        self.results(&self.ensembles(runs, &[], on_progress)?)
+    }
+
+    /// The runs of each combination, with those that `saved` holds already taken from it. If
+    /// `on_progress` cancels, the seeds that were cut short are missing.
+    pub fn ensembles<P: Proceed>(
+        &self,
+        runs: u64,
+        saved: &[Ensemble],
+        on_progress: impl Fn(Progress) -> P + Sync,
+    ) -> Result<Vec<Ensemble>, Error> {
+        let tracker = Tracker::new(runs.saturating_mul(self.points.len() as u64), on_progress);
+        let run = |(scenario, values): (&Scenario, &Vec<String>)| {
+            scenario
+                .batch(Batch::Runs(runs), saved, &|_, _| Vec::new(), &tracker)
+                .map_err(|cause| self.at(values, cause))
+        };
+        let ensembles: Vec<_> = self
+            .scenarios
+            .par_iter()
+            .zip(&self.points)
+            .with_max_len(1)
+            .map(run)
+            .collect();
+        ensembles.into_iter().collect()
+    }
+
+    /// The figures of what [`Self::ensembles`] gave. Fails if seeds are missing.
+    pub fn results(&self, ensembles: &[Ensemble]) -> Result<Results, Error> {
+        let points: Vec<Point> = self
+            .points
+            .iter()
+            .zip(ensembles)
+            .map(|(values, ensemble)| self.point(values, ensemble))
+            .collect::<Result<_, _>>()?;
+        let runs = ensembles
+            .first()
+            .map(|first| first.runs.len() as u64)
+            .filter(|&runs| runs > 0)
+            .ok_or(Error::Nothing("run"))?;
         Ok(Results {
             scenario: self.scenario.name().to_owned(),
             preset: self.scenario.preset().to_owned(),
@@ -140,31 +177,32 @@ impl Sweep {
             keys: self.keys.clone(),
             figures: self.figures.clone(),
             runs,
-            points: points.into_iter().collect::<Result<_, _>>()?,
+            points,
         })
     }
 
-    fn check(&self, values: &[String]) -> Result<(), Error> {
+    fn checked(&self, values: &[String]) -> Result<Scenario, Error> {
+        let overrides = Vec::from_iter(
+            self.keys
+                .iter()
+                .zip(values)
+                .map(|(key, value)| Override::new(key, value)),
+        );
         let scenario = self
-            .scenario_at(values)
-            .map_err(|cause| self.at(values, cause))?;
-        scenario
-            .start(scenario.seed())
-            .map_err(|cause| self.at(values, cause))?;
+            .scenario
+            .with_overrides(&overrides)
+            .and_then(|scenario| scenario.start(scenario.seed()).map(|_| scenario));
+        let scenario = scenario.map_err(|cause| self.at(values, cause))?;
         self.figures
             .iter()
-            .try_for_each(|figure| figure.check(scenario.layout()))
+            .try_for_each(|figure| figure.check(scenario.layout()))?;
+        Ok(scenario)
     }
 
-    fn point(
-        &self,
-        values: &[String],
-        runs: u64,
-        on_finished: &(impl Fn() + Sync),
-    ) -> Result<Point, evac_scenario::Error> {
-        let scenario = self.scenario_at(values)?;
-        let seed = scenario.seed();
-        let ensemble = scenario.ensemble(seed..seed.saturating_add(runs), |_| on_finished())?;
+    fn point(&self, values: &[String], ensemble: &Ensemble) -> Result<Point, Error> {
+        if !ensemble.missing_seeds.is_empty() {
+            return Err(self.at(values, evac_scenario::Error::Cancelled));
+        }
         let summarise = |figure: &Figure| {
             let by_run: Vec<_> = ensemble.runs.iter().map(|run| figure.of(run)).collect();
             let statistics = ensemble.statistics(|run| figure.of(run));
@@ -179,14 +217,6 @@ impl Sweep {
             unfinished: ensemble.unfinished(),
             figures: self.figures.iter().map(summarise).collect(),
         })
-    }
-
-    fn scenario_at(&self, values: &[String]) -> Result<Scenario, evac_scenario::Error> {
-        let pairs = self.keys.iter().zip(values);
-        let overrides: Vec<_> = pairs
-            .map(|(key, value)| Override::new(key, value))
-            .collect();
-        self.scenario.with_overrides(&overrides)
     }
 
     fn at(&self, values: &[String], mut cause: evac_scenario::Error) -> Error {

@@ -76,7 +76,7 @@ pub fn train(
     on_progress: impl FnMut(usize, usize),
 ) -> Result<Trained, TrainError> {
     train_from(
-        scenario.law(),
+        scenario.law().pairs().ok_or(TrainError::NothingSeen)?,
         &law_name(scenario),
         scenario,
         training,

@@ -1,9 +1,10 @@
 //! Cases about how fast crowds move.
 
 use evac_scenario::hand_calculation;
+use evac_scenario::spec::{FloorSpec, GroupSpec, Periodic, RunSpec, ScenarioSpec};
 use rayon::prelude::*;
 
-use super::plans::{door_room, exit, floor, group, hall, line_at};
+use super::plans::{area, door_room, exit, floor, group, hall, line_at};
 use super::{Finding, Subject, listed, watch_to_end};
 
 /// Density per m² and speed in m/s in a 1.8 m corridor, from the Pedestrian Dynamics Data Archive
@@ -19,11 +20,15 @@ const MEASURED: [(f64, f64); 5] = [
 pub(super) fn speed_and_density(subject: &Subject) -> Finding {
     let mut speeds = Vec::new();
     for (density, _) in MEASURED {
-        let text = floor(&[[0.0, 0.0, 25.0, 1.8]])
-            + &format!(
-                "floor.periodic = 'x'\nrun.max_time = 60\n[[groups]]\ndensity = {density}\ndirection = [1, 0]\n"
-            );
-        speeds.extend(subject.mean(&text, |run| {
+        let corridor = ScenarioSpec::new()
+            .floor(
+                FloorSpec::new()
+                    .wkt(area([0.0, 0.0, 25.0, 1.8]))
+                    .periodic(Periodic::X),
+            )
+            .run(RunSpec::new().max_time(60))
+            .groups([GroupSpec::new().density(density).direction([1.0, 0.0])]);
+        speeds.extend(subject.mean(corridor, |run| {
             let (mut sum, mut count) = (0.0, 0.0);
             watch_to_end(run, |run| {
                 run.people()
@@ -33,7 +38,7 @@ pub(super) fn speed_and_density(subject: &Subject) -> Finding {
             Ok(Some(sum / count))
         })?);
     }
-    let is_design = subject.scenario(&door_room())?.preset() == "design";
+    let is_design = subject.scenario(door_room())?.preset() == "design";
     let tolerance = if is_design { 0.1 } else { 0.2 };
     let wanted = MEASURED.map(|(density, speed)| {
         if is_design {
@@ -58,7 +63,7 @@ pub(super) fn speed_and_density(subject: &Subject) -> Finding {
 
 pub(super) fn door_flow(subject: &Subject) -> Finding {
     let flow = subject
-        .ensemble(&door_room())?
+        .ensemble(door_room())?
         .statistics(|run| run.evacuation_time.and(run.lines.get("door")?.flow));
     Ok(flow.map(|flow| (format!("{:.2} /s", flow.mean), flow.mean <= 1.33)))
 }
@@ -75,19 +80,21 @@ pub(super) fn hand_calculation(subject: &Subject) -> Finding {
     let ratio = |(width, depth, count): (f64, f64, usize)| {
         let side = (count as f64 / 1.5).sqrt().max(10.0);
         let room = [-side, -side / 2.0, 0.0, side / 2.0];
-        let text = floor(&[
+        let door = [-width / 2.0, width / 2.0];
+        let plan = floor(&[
             room,
-            [0.0, -width / 2.0, depth, width / 2.0],
+            [0.0, door[0], depth, door[1]],
             [depth, -4.0, depth + 4.0, 4.0],
-        ]) + &exit("out", [depth + 2.0, -4.0, depth + 4.0, 4.0])
-            + &line_at("middle", depth / 2.0, [-width / 2.0, width / 2.0])
-            + &group(count, room);
+        ])
+        .exits([exit("out", [depth + 2.0, -4.0, depth + 4.0, 4.0])])
+        .lines([line_at("middle", depth / 2.0, door)])
+        .groups([group(count, room)]);
         let few = Subject {
             runs: subject.runs.min(if count > 100 { 1 } else { 3 }),
             ..subject.clone()
         };
         let flow = few
-            .ensemble(&text)?
+            .ensemble(plan)?
             .statistics(|run| run.evacuation_time.and(run.lines.get("middle")?.flow));
         Ok(flow.map(|flow| flow.mean / hand_calculation::flow(width)))
     };
@@ -108,19 +115,20 @@ pub(super) fn hand_calculation(subject: &Subject) -> Finding {
 
 pub(super) fn closed_exits(subject: &Subject) -> Finding {
     let doors = [
-        ("a", 7.5, true),
-        ("b", 22.5, true),
-        ("c", 7.5, false),
-        ("d", 22.5, false),
+        ("a", 7.5, 20.0),
+        ("b", 22.5, 20.0),
+        ("c", 7.5, 0.0),
+        ("d", 22.5, 0.0),
     ];
-    let open = hall(&doors) + &group(1000, [0.0, 0.0, 30.0, 20.0]);
-    let half_closed = open
-        .replace("name = 'c'", "name = 'c'\nclosed = true")
-        .replace("name = 'd'", "name = 'd'\nclosed = true");
+    let open = hall(&doors).groups([GroupSpec::new().count(1000)]);
+    let mut half_closed = open.clone();
+    half_closed.exits[2..]
+        .iter_mut()
+        .for_each(|exit| exit.closed = Some(true));
     Ok(subject
-        .ensemble(&open)?
+        .ensemble(open)?
         .evacuation_time()
-        .zip(subject.ensemble(&half_closed)?.evacuation_time())
+        .zip(subject.ensemble(half_closed)?.evacuation_time())
         .map(|(four, two)| {
             let ratio = two.mean / four.mean;
             (
@@ -136,16 +144,17 @@ pub(super) fn counterflow(subject: &Subject) -> Finding {
         [10.0, 4.0, 20.0, 6.0],
         [20.0, 0.0, 33.0, 10.0],
     ]);
-    let plan =
-        rooms + &exit("west", [-3.0, 0.0, -2.0, 10.0]) + &exit("east", [32.0, 0.0, 33.0, 10.0]);
+    let plan = rooms.exits([
+        exit("west", [-3.0, 0.0, -2.0, 10.0]),
+        exit("east", [32.0, 0.0, 33.0, 10.0]),
+    ]);
     let mut times = Vec::new();
     for against in [0, 10, 50, 100] {
-        let text = plan.clone()
-            + &group(100, [0.0, 0.0, 6.0, 10.0])
-            + "exit = 'east'\n"
-            + &group(against, [24.0, 0.0, 30.0, 10.0])
-            + "exit = 'west'\n";
-        let time = subject.mean(&text, |run| {
+        let groups = [
+            group(100, [0.0, 0.0, 6.0, 10.0]).exit("east"),
+            group(against, [24.0, 0.0, 30.0, 10.0]).exit("west"),
+        ];
+        let time = subject.mean(plan.clone().groups(groups), |run| {
             let mut last_in_corridor = 0.0;
             let out = watch_to_end(run, |run| {
                 if run
@@ -173,10 +182,12 @@ pub(super) fn two_bottlenecks(subject: &Subject) -> Finding {
         [15.0, 0.0, 25.0, 10.0],
         [25.0, 4.5, 27.0, 5.5],
     ]);
-    let text = rooms + &exit("out", [26.0, 4.5, 27.0, 5.5]) + &group(150, [0.0, 0.0, 7.0, 10.0]);
+    let plan = rooms
+        .exits([exit("out", [26.0, 4.5, 27.0, 5.5])])
+        .groups([group(150, [0.0, 0.0, 7.0, 10.0])]);
     // In the 2 × 2 m before a mouth, while the middle third of the people leave.
     let density_before = |mouth: f64| {
-        subject.mean(&text, |run| {
+        subject.mean(plan.clone(), |run| {
             let (mut people, mut steps) = (0.0, 0.0);
             let out = watch_to_end(run, |run| {
                 if (50..100).contains(&run.departures().len()) {

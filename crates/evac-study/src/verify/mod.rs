@@ -3,7 +3,7 @@
 //! ```no_run
 //! use evac_study::verify::{Subject, verify};
 //!
-//! let verification = verify(&Subject::default(), |case| println!("{}: {}", case.name, case.measured))?;
+//! let verification = verify(&Subject::default(), |progress| println!("{} cases done", progress.done))?;
 //! assert!(verification.passed);
 //! # Ok::<(), evac_scenario::Error>(())
 //! ```
@@ -13,20 +13,20 @@ mod plans;
 mod routes;
 mod walking;
 
-use std::sync::Arc;
-
-use evac_scenario::{Ensemble, Error, Override, Run, Scenario, Statistics};
-use rayon::prelude::*;
+use evac_scenario::spec::ScenarioSpec;
+use evac_scenario::{
+    Ensemble, Error, Override, Proceed, Progress, Run, Scenario, Statistics, Tracker,
+};
 use serde::Serialize;
-use sfm_core::ForceModel;
+use sfm_core::Law;
 
 /// What is verified.
 #[derive(Clone)]
 pub struct Subject {
     /// Applied to every case, such as `model.preset=measured` or `run.seed=7`.
     pub overrides: Vec<Override>,
-    /// A model in place of the preset's law, and its label.
-    pub model: Option<(Arc<dyn ForceModel>, String)>,
+    /// In place of the preset's equations.
+    pub law: Option<Law>,
     /// Seeds per case; 10 by default.
     pub runs: u64,
 }
@@ -35,7 +35,7 @@ impl Default for Subject {
     fn default() -> Self {
         Self {
             overrides: Vec::new(),
-            model: None,
+            law: None,
             runs: 10,
         }
     }
@@ -44,7 +44,7 @@ impl Default for Subject {
 /// One case against its criterion.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct CaseResult {
-    /// One of [`case_names`].
+    /// The case's.
     pub name: &'static str,
     /// What must hold.
     pub criterion: &'static str,
@@ -63,7 +63,7 @@ pub struct Verification {
     pub preset: &'static str,
     /// How the law departs from it, if it does.
     pub model: Option<String>,
-    /// In the order of [`case_names`].
+    /// All thirteen.
     pub cases: Vec<CaseResult>,
     /// Whether every case passed.
     pub passed: bool,
@@ -152,14 +152,15 @@ const FITTED: [(&str, &str); 7] = [
     ("measured", "counterflow"),
 ];
 
-/// The cases' names.
-pub fn case_names() -> impl ExactSizeIterator<Item = &'static str> {
-    CASES.iter().map(|case| case.0)
-}
-
-/// Runs every case. `on_finished` hears of each as it ends.
-pub fn verify(subject: &Subject, on_finished: impl Fn(&CaseResult)) -> Result<Verification, Error> {
-    let any = subject.scenario(&plans::door_room())?;
+/// Runs every case. Progress counts them.
+pub fn verify<P: Proceed>(
+    subject: &Subject,
+    on_progress: impl Fn(Progress) -> P + Sync,
+) -> Result<Verification, Error> {
+    let (any, tracker) = (
+        subject.scenario(plans::door_room())?,
+        Tracker::new(CASES.len() as u64, on_progress),
+    );
     let judge = |&(name, criterion, find): &Case| {
         // The overrides are known to be good, so this is the case's own, such as bodies that do not fit.
         let finding = find(subject).unwrap_or_else(|error| Some((error.to_string(), false)));
@@ -173,7 +174,11 @@ pub fn verify(subject: &Subject, on_finished: impl Fn(&CaseResult)) -> Result<Ve
             fitted: FITTED.contains(&(any.preset(), name)),
         }
     };
-    let cases: Vec<CaseResult> = CASES.iter().map(judge).inspect(on_finished).collect();
+    let cases = CASES
+        .iter()
+        .map(judge)
+        .map(|case| tracker.advance(1.0).map(|()| case));
+    let cases: Vec<CaseResult> = cases.collect::<Result<_, _>>()?;
     Ok(Verification {
         preset: any.preset(),
         model: any.model_label(),
@@ -183,59 +188,53 @@ pub fn verify(subject: &Subject, on_finished: impl Fn(&CaseResult)) -> Result<Ve
 }
 
 impl Subject {
-    fn scenario(&self, text: &str) -> Result<Scenario, Error> {
-        let scenario = Scenario::from_toml(text, &self.overrides)?;
-        Ok(self.model.as_ref().map_or_else(
-            || scenario.clone(),
-            |(model, label)| scenario.with_model(model.clone(), label),
-        ))
+    /// A scenario under this subject's law. Its overrides are the caller's to apply.
+    pub fn governing(&self, scenario: Scenario) -> Scenario {
+        self.law.iter().fold(scenario, |scenario, law| {
+            scenario.with_model(law.model().clone(), law.name())
+        })
     }
 
-    fn ensemble(&self, text: &str) -> Result<Ensemble, Error> {
-        let scenario = self.scenario(text)?;
-        Ok(Ensemble::new(
-            &scenario,
-            self.each_run(&scenario, |run| run.finish().map(Some))?
-                .unwrap_or_default(),
-        ))
+    pub(crate) fn seeds(&self, scenario: &Scenario) -> impl Iterator<Item = u64> + use<> {
+        (scenario.seed()..).take(self.runs.max(1) as usize)
+    }
+
+    fn scenario(&self, spec: ScenarioSpec) -> Result<Scenario, Error> {
+        Ok(self.governing(Scenario::new(spec)?.with_overrides(&self.overrides)?))
+    }
+
+    fn ensemble(&self, spec: ScenarioSpec) -> Result<Ensemble, Error> {
+        let scenario = self.scenario(spec)?;
+        scenario.ensemble(self.seeds(&scenario), |_| {})
     }
 
     /// A figure from each seed's run, unless a run has none.
     fn each_run<T: Send>(
         &self,
-        scenario: &Scenario,
-        figure: impl Fn(Run<'_>) -> Result<Option<T>, Error> + Sync,
+        spec: ScenarioSpec,
+        figure: impl Fn(Run) -> Result<Option<T>, Error> + Sync,
     ) -> Result<Option<Vec<T>>, Error> {
-        let figures: Vec<_> = (0..self.runs.max(1))
-            .into_par_iter()
-            .map(|offset| figure(scenario.start(scenario.seed() + offset)?))
-            .collect();
-        Ok(figures
-            .into_iter()
-            .collect::<Result<Vec<_>, _>>()?
+        let scenario = self.scenario(spec)?;
+        Ok(scenario
+            .each_run(self.seeds(&scenario), figure)?
             .into_iter()
             .collect())
     }
 
     fn mean(
         &self,
-        text: &str,
-        figure: impl Fn(Run<'_>) -> Result<Option<f64>, Error> + Sync,
+        spec: ScenarioSpec,
+        figure: impl Fn(Run) -> Result<Option<f64>, Error> + Sync,
     ) -> Result<Option<f64>, Error> {
         Ok(self
-            .each_run(&self.scenario(text)?, figure)?
-            .and_then(|values| Statistics::of(&values))
-            .map(|statistics| statistics.mean))
+            .each_run(spec, figure)?
+            .and_then(|values| Some(Statistics::of(&values)?.mean)))
     }
 }
 
 /// Steps a run to its end, showing each state to `watch`. Returns whether everybody got out.
-fn watch_to_end(mut run: Run<'_>, mut watch: impl FnMut(&Run<'_>)) -> Result<bool, Error> {
-    watch(&run);
-    while run.step()? {
-        watch(&run);
-    }
-    Ok(run.result().evacuation_time.is_some())
+fn watch_to_end(run: Run, mut watch: impl FnMut(&Run)) -> Result<bool, Error> {
+    Ok(run.watch(&mut [&mut watch])?.evacuation_time.is_some())
 }
 
 fn listed(values: &[f64], decimals: usize) -> String {

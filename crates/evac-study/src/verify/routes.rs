@@ -6,12 +6,12 @@ use super::plans::{exit, floor, group, hall};
 use super::{Finding, Subject, watch_to_end};
 
 pub(super) fn corner(subject: &Subject) -> Finding {
-    let text = floor(&[[0.0, 0.0, 12.0, 2.0], [10.0, 2.0, 12.0, 13.0]])
-        + &exit("out", [10.0, 12.0, 12.0, 13.0])
-        + &group(20, [0.0, 0.0, 6.0, 2.0]);
-    let scenario = subject.scenario(&text)?;
+    let plan = floor(&[[0.0, 0.0, 12.0, 2.0], [10.0, 2.0, 12.0, 13.0]])
+        .exits([exit("out", [10.0, 12.0, 12.0, 13.0])])
+        .groups([group(20, [0.0, 0.0, 6.0, 2.0])]);
+    let scenario = subject.scenario(plan.clone())?;
     let walkable = &scenario.layout().floor.walkable;
-    let faults = subject.each_run(&scenario, |mut run| {
+    let faults = subject.each_run(plan, |mut run| {
         let mut outside = 0;
         while run.step()? {
             outside += run
@@ -32,7 +32,7 @@ pub(super) fn corner(subject: &Subject) -> Finding {
 }
 
 pub(super) fn assigned_exits(subject: &Subject) -> Finding {
-    let (mut rooms, mut groups) = (vec![[-2.0, 0.0, 20.0, 1.2]], String::new());
+    let (mut rooms, mut groups) = (vec![[-2.0, 0.0, 20.0, 1.2]], Vec::new());
     // The two cabins nearest to each end are sent to the other, so the nearest exit is the wrong one.
     let own_exit = |cabin: usize| usize::from(matches!(cabin / 2, 0 | 3 | 4));
     for cabin in 0..12u8 {
@@ -47,13 +47,13 @@ pub(super) fn assigned_exits(subject: &Subject) -> Finding {
             [x, room[0], x + 2.9, room[1]],
         ]);
         let name = ["west", "east"][own_exit(cabin.into())];
-        groups += &(group(2, [x, room[0], x + 2.9, room[1]]) + &format!("exit = '{name}'\n"));
+        groups.push(group(2, [x, room[0], x + 2.9, room[1]]).exit(name));
     }
-    let text = floor(&rooms)
-        + &exit("west", [-2.0, 0.0, -1.0, 1.2])
-        + &exit("east", [19.0, 0.0, 20.0, 1.2])
-        + &groups;
-    let strays = subject.each_run(&subject.scenario(&text)?, |run| {
+    let exits = [
+        exit("west", [-2.0, 0.0, -1.0, 1.2]),
+        exit("east", [19.0, 0.0, 20.0, 1.2]),
+    ];
+    let strays = subject.each_run(floor(&rooms).exits(exits).groups(groups), |run| {
         let mut strays = 0;
         let out = watch_to_end(run, |run| {
             strays = run
@@ -70,10 +70,8 @@ pub(super) fn assigned_exits(subject: &Subject) -> Finding {
 }
 
 pub(super) fn exit_choice(subject: &Subject) -> Finding {
-    let runs = subject.ensemble(
-        &(hall(&[("near", 18.0, true), ("far", 27.0, true)])
-            + &group(1000, [0.0, 0.0, 17.0, 20.0])),
-    )?;
+    let plan = hall(&[("near", 18.0, 20.0), ("far", 27.0, 20.0)]);
+    let runs = subject.ensemble(plan.groups([group(1000, [0.0, 0.0, 17.0, 20.0])]))?;
     let near = runs.statistics(|run| {
         run.evacuation_time
             .and(run.exits.get("near"))

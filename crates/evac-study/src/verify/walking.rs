@@ -1,15 +1,22 @@
 //! Cases about people who walk alone.
 
-use super::plans::{exit, floor, line_at, polygon};
+use evac_scenario::spec::{Distribution, GroupSpec, ScenarioSpec, ZoneSpec};
+
+use super::plans::{area, exit, floor, line_at};
 use super::{Finding, Subject, watch_to_end};
 
-fn corridor(length: f64, width: f64) -> String {
-    floor(&[[-1.0, 0.0, length + 2.0, width]]) + &exit("out", [length, 0.0, length + 2.0, width])
+fn corridor(length: f64, width: f64) -> ScenarioSpec {
+    floor(&[[-1.0, 0.0, length + 2.0, width]])
+        .exits([exit("out", [length, 0.0, length + 2.0, width])])
+}
+
+fn walker(x: f64, y: f64) -> GroupSpec {
+    GroupSpec::new().positions([[x, y]])
 }
 
 pub(super) fn free_speed(subject: &Subject) -> Finding {
-    let text = corridor(40.0, 2.0) + "[[groups]]\npositions = [[0, 1]]\ndesired_speed = 1.33\n";
-    let time = subject.ensemble(&text)?.evacuation_time();
+    let plan = corridor(40.0, 2.0).groups([walker(0.0, 1.0).desired_speed(1.33)]);
+    let time = subject.ensemble(plan)?.evacuation_time();
     Ok(time.map(|time| {
         (
             format!("{:.1} s", time.mean),
@@ -19,18 +26,19 @@ pub(super) fn free_speed(subject: &Subject) -> Finding {
 }
 
 pub(super) fn stairs(subject: &Subject) -> Finding {
-    let flight = |uphill: i32| {
-        let zone = format!(
-            "[[zones]]\narea = {}\nuphill = [{uphill}, 0]\nup = 0.6\ndown = 0.8\n",
-            polygon([2.0, 0.0, 12.0, 2.0])
-        );
-        let lines = line_at("first", 2.0, [0.0, 2.0]) + &line_at("last", 12.0, [0.0, 2.0]);
-        let runs = subject.ensemble(
-            &(corridor(14.0, 2.0)
-                + &zone
-                + &lines
-                + "[[groups]]\npositions = [[0, 1]]\ndesired_speed = 1\n"),
-        );
+    let flight = |uphill: f64| {
+        let plan = corridor(14.0, 2.0)
+            .zones([ZoneSpec::new()
+                .area(area([2.0, 0.0, 12.0, 2.0]))
+                .uphill([uphill, 0.0])
+                .up(0.6)
+                .down(0.8)])
+            .lines([
+                line_at("first", 2.0, [0.0, 2.0]),
+                line_at("last", 12.0, [0.0, 2.0]),
+            ])
+            .groups([walker(0.0, 1.0).desired_speed(1.0)]);
+        let runs = subject.ensemble(plan);
         runs.map(|runs| {
             runs.statistics(|run| {
                 Some(
@@ -40,7 +48,7 @@ pub(super) fn stairs(subject: &Subject) -> Finding {
             })
         })
     };
-    Ok(flight(1)?.zip(flight(-1)?).map(|(up, down)| {
+    Ok(flight(1.0)?.zip(flight(-1.0)?).map(|(up, down)| {
         let passed = [up.mean * 0.6, down.mean * 0.8]
             .iter()
             .all(|metres| (metres - 10.0).abs() <= 1.0);
@@ -49,30 +57,25 @@ pub(super) fn stairs(subject: &Subject) -> Finding {
 }
 
 pub(super) fn premovement(subject: &Subject) -> Finding {
-    let person = |index: u32| {
-        format!(
-            "[[groups]]\npositions = [[1, {}]]\npremovement = {}\n",
-            1 + 2 * index,
-            10 + 10 * index
-        )
-    };
-    let scenario =
-        subject.scenario(&(corridor(8.0, 20.0) + &(0..10).map(person).collect::<String>()))?;
-    let delays = subject.each_run(&scenario, |run| {
-        let mut delays = [None; 10];
-        let out = watch_to_end(run, |run| {
-            for (_, index) in run
-                .people()
-                .filter(|(person, _)| person.velocity.length() > 0.2)
-            {
-                delays[index].get_or_insert(run.time() - 10.0 - 10.0 * index as f64);
-            }
-        })?;
-        Ok(delays
-            .into_iter()
-            .collect::<Option<Vec<f64>>>()
-            .filter(|_| out))
-    })?;
+    let person = |index: f64| walker(1.0, 1.0 + 2.0 * index).premovement(10.0 + 10.0 * index);
+    let delays = subject.each_run(
+        corridor(8.0, 20.0).groups((0..10).map(f64::from).map(person)),
+        |run| {
+            let mut delays = [None; 10];
+            let out = watch_to_end(run, |run| {
+                for (_, index) in run
+                    .people()
+                    .filter(|(person, _)| person.velocity.length() > 0.2)
+                {
+                    delays[index].get_or_insert(run.time() - 10.0 - 10.0 * index as f64);
+                }
+            })?;
+            Ok(delays
+                .into_iter()
+                .collect::<Option<Vec<f64>>>()
+                .filter(|_| out))
+        },
+    )?;
     Ok(delays.map(|delays| {
         let (least, most) = delays
             .iter()
@@ -89,12 +92,11 @@ pub(super) fn premovement(subject: &Subject) -> Finding {
 
 pub(super) fn population(subject: &Subject) -> Finding {
     const SPEEDS: [f64; 2] = [0.97, 1.62];
-    let positions: Vec<[u32; 2]> = (0..50).map(|lane| [0, 2 + 4 * lane]).collect();
-    let text = corridor(60.0, 200.0)
-        + &format!(
-            "[[groups]]\npositions = {positions:?}\ndesired_speed = {{ uniform = {SPEEDS:?} }}\n"
-        );
-    let speeds = subject.each_run(&subject.scenario(&text)?, |run| {
+    let positions = Vec::from_iter((0..50).map(|lane| [0.0, f64::from(2 + 4 * lane)]));
+    let people = GroupSpec::new()
+        .positions(positions)
+        .desired_speed(Distribution::Uniform(SPEEDS[0], SPEEDS[1]));
+    let speeds = subject.each_run(corridor(60.0, 200.0).groups([people]), |run| {
         let mut seconds = [0.0; 50];
         let out = watch_to_end(run, |run| {
             run.people()

@@ -54,7 +54,7 @@ fn each_rule_of_push_and_drive_is_true_on_its_own() {
             let slack = if part == Part::Push { 30.0 } else { 0.1 };
             approx::assert_relative_eq!(
                 said,
-                part.of(scenario.law(), &[input]).unwrap(),
+                part.of(scenario.law().pairs().unwrap(), &[input]).unwrap(),
                 epsilon = slack,
                 max_relative = 0.5
             );

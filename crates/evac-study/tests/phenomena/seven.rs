@@ -1,4 +1,4 @@
-use evac_study::phenomena::{Finding, Phenomenon, Subject};
+use evac_study::phenomena::{Phenomenon, Subject, Verdict};
 
 use crate::overrides;
 
@@ -10,14 +10,14 @@ fn subject(changes: &[&str]) -> Subject {
     }
 }
 
-fn study(name: &str, changes: &[&str]) -> Finding {
+fn study(name: &str, changes: &[&str]) -> Verdict {
     name.parse::<Phenomenon>()
         .unwrap()
         .study(&subject(changes))
         .unwrap()
 }
 
-fn shown(name: &str) -> Finding {
+fn shown(name: &str) -> Verdict {
     let finding = study(name, &[]);
     assert!(
         finding.scenario.present && !finding.control.present && finding.shown,
@@ -37,7 +37,7 @@ fn shown(name: &str) -> Finding {
 
 #[test]
 fn counterflow_forms_lanes() {
-    let Finding {
+    let Verdict {
         scenario, control, ..
     } = shown("lanes");
     assert!(scenario.figures["order"] > 0.8);
@@ -76,7 +76,7 @@ fn faster_is_slower_at_a_narrow_door() {
 
 #[test]
 fn a_rush_arches_and_injures() {
-    let Finding {
+    let Verdict {
         scenario, control, ..
     } = shown("arching");
     assert!(scenario.figures["peak_pressure"] > 4.0 * control.figures["peak_pressure"]);

@@ -17,7 +17,7 @@ fn plan(axes: &[&str], figures: &[&str]) -> Result<Sweep, Error> {
 }
 
 fn sweep(axes: &[&str], figures: &[&str]) -> Results {
-    plan(axes, figures).unwrap().run(3, || {}).unwrap()
+    plan(axes, figures).unwrap().run(3, |_| {}).unwrap()
 }
 
 fn csv(results: &Results) -> String {

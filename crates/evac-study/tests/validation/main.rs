@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use evac_scenario::spec::ScenarioSpec;
 use evac_scenario::{Override, Scenario};
-use evac_study::calibrate::{Calibration, Fitted, measured_rules};
+use evac_study::calibrate::{Calibrated, Calibration, measured_rules};
 use evac_study::verify::{Subject, verify};
 
 fn failures(changes: &[(&str, &str)], runs: u64) -> Vec<&'static str> {
@@ -14,7 +15,7 @@ fn failures(changes: &[(&str, &str)], runs: u64) -> Vec<&'static str> {
     let verification = verify(
         &Subject {
             overrides,
-            model: None,
+            law: None,
             runs,
         },
         |_| {},
@@ -78,12 +79,13 @@ fn a_calibration_meets_the_speed_in_a_recording_and_writes_a_law_that_loads() {
     approx::assert_relative_eq!(agreements[0].target, 0.6, epsilon = 1e-9);
     approx::assert_relative_eq!(agreements[0].simulated.unwrap(), 0.6, epsilon = 0.05);
 
-    let Fitted::Parameters(law) = fitted else {
+    let Calibrated::Parameters(law) = fitted else {
         panic!("no parameters")
     };
+    let law = ScenarioSpec::new().model(*law).to_toml().unwrap();
     let scenario =
         Scenario::from_toml(CORRIDOR, &Override::from_toml(&law, "law").unwrap()).unwrap();
-    assert!(scenario.law().parameters().look_ahead.unwrap().tolerance < 0.15);
+    assert!(scenario.model_spec().tolerance.unwrap() < 0.15);
 }
 
 #[test]

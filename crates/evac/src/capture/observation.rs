@@ -22,6 +22,7 @@ pub struct Encounter {
     pub gap: f32,
     pub normal: [f32; 2],
     pub relative_velocity: [f32; 2],
+    pub radius: f32,
     pub opposition: f32,
 }
 
@@ -30,6 +31,7 @@ impl Encounter {
         gap: ABSENT,
         normal: [0.0; 2],
         relative_velocity: [0.0; 2],
+        radius: 0.0,
         opposition: 0.0,
     };
 
@@ -49,6 +51,7 @@ impl Observation {
                 gap: row.gap[lane],
                 normal: pair(&row.normal),
                 relative_velocity: pair(&row.relative_velocity),
+                radius: row.radius[lane],
                 opposition: row.opposition[lane],
             };
             present.map(encounter).collect()
@@ -74,6 +77,7 @@ impl Observation {
                 step: chunk[0].step,
                 present: u16::MAX >> (LANES - chunk.len()),
                 id: &std::array::from_fn(|lane| person(lane).id),
+                positions: Default::default(),
                 velocity: &pairs(|lane| person(lane).velocity),
                 heading: &pairs(|lane| person(lane).heading),
                 desired_speed: &std::array::from_fn(|lane| person(lane).desired_speed),
@@ -99,6 +103,7 @@ fn rows(lists: [&[Encounter]; LANES]) -> Vec<Encounters> {
             gap: met.map(|other| other.gap),
             normal: pairs(|lane| met[lane].normal),
             relative_velocity: pairs(|lane| met[lane].relative_velocity),
+            radius: met.map(|other| other.radius),
             opposition: met.map(|other| other.opposition),
         }
     };

@@ -5,7 +5,7 @@ use fearless_simd::{mask32x16, prelude::*, u32x16};
 use super::cohort::{Cohort, Record, lanes_in};
 use super::lists::Lists;
 use super::{Pair, Scene, Vector, guard, load, sense, splat};
-use crate::{Block, Encounters, Forces, LANES, MAX_SPEED, WALL_MARGIN};
+use crate::{Block, Encounters, Forces, LANES, MAX_SPEED, Positions, WALL_MARGIN};
 
 /// A contact network is stable while `dt² · 2 Σ slope < 4 mass`. This leaves a tenth in hand.
 const STABLE_MASS_PER_SLOPE: f32 = 0.55;
@@ -54,7 +54,7 @@ impl Step<'_> {
         scratch: &mut StepScratch,
     ) -> Outcome {
         let mut forces = Forces::default();
-        self.find_forces(simd, cohort, lists, scratch, &mut forces);
+        self.find_forces(simd, (index, cohort), lists, scratch, &mut forces);
 
         let present = mask32x16::from_bitmask(simd, cohort.present.into());
         let mut velocity = self.accelerate(simd, cohort, &forces);
@@ -101,7 +101,7 @@ impl Step<'_> {
     fn find_forces<S: Simd>(
         &self,
         simd: S,
-        cohort: &Cohort,
+        (index, cohort): (usize, &Cohort),
         lists: &Lists<'_>,
         scratch: &mut StepScratch,
         forces: &mut Forces,
@@ -117,7 +117,7 @@ impl Step<'_> {
         let people = sense::people(
             simd,
             self.scene,
-            cohort,
+            (index * LANES, cohort),
             lists,
             self.records,
             &mut scratch.people,
@@ -127,6 +127,7 @@ impl Step<'_> {
             step: self.number,
             present: cohort.present,
             id: &cohort.id,
+            positions: Positions(Some((&cohort.anchor, &cohort.offset))),
             velocity: &cohort.velocity,
             heading: &cohort.heading,
             desired_speed: &cohort.desired_speed,

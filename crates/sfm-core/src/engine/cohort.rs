@@ -20,7 +20,9 @@ pub(crate) struct Cohort {
     /// The radius that the person was added with.
     pub full_radius: Lanes,
     pub pressure: Lanes,
+    /// The low and the high half.
     pub id: [u32; LANES],
+    pub id_high: [u32; LANES],
     pub anchor: [DVec2; LANES],
     /// One bit for each lane.
     pub present: u16,
@@ -33,6 +35,11 @@ impl Cohort {
     #[inline]
     pub fn position(&self, lane: usize) -> DVec2 {
         self.anchor[lane] + read(&self.offset, lane)
+    }
+
+    #[inline]
+    pub fn id(&self, lane: usize) -> u64 {
+        u64::from(self.id_high[lane]) << 32 | u64::from(self.id[lane])
     }
 
     #[inline]
@@ -53,7 +60,7 @@ impl Cohort {
         self.mass[lane] = from.mass[source];
         self.radius[lane] = from.radius[source];
         self.full_radius[lane] = from.full_radius[source];
-        self.id[lane] = from.id[source];
+        (self.id[lane], self.id_high[lane]) = (from.id[source], from.id_high[source]);
         self.present |= 1 << lane;
         self.pinned |= (from.pinned >> source & 1) << lane;
         self.braced |= (from.braced >> source & 1) << lane;

@@ -15,7 +15,7 @@ const LEAST_DISTANCE: f32 = 1e-6;
 pub(super) fn people<S: Simd>(
     simd: S,
     scene: &Scene,
-    cohort: &Cohort,
+    (first_place, cohort): (usize, &Cohort),
     lists: &Lists<'_>,
     records: &[Record],
     rows: &mut [Encounters],
@@ -27,11 +27,21 @@ pub(super) fn people<S: Simd>(
     let mut count = 0;
     for (index, row) in lists.people.iter().enumerate() {
         let [x, y, velocity_x, velocity_y] = lane_math::gather(simd, records, &row.place);
-        let apart = scene.fixed_point.difference(Pair::new(x, y), position);
-        let distance = apart.length().max(LEAST_DISTANCE);
+        let mut apart = scene.fixed_point.difference(Pair::new(x, y), position);
+        let length = apart.length();
+        let distance = length.max(LEAST_DISTANCE);
         let gap = distance - load(simd, &row.touch);
         let felt = gap.simd_lt(scene.reach.people as f32) & !velocity_x.is_nan();
+        let coincide = felt & length.simd_eq(0.0);
+        if coincide.any_true() {
+            // Two on one spot part along x, the later in the lists to the east.
+            let side = |lane: usize| {
+                LEAST_DISTANCE.copysign((first_place + lane) as f32 - row.place[lane] as f32)
+            };
+            apart.x = coincide.select(load(simd, &std::array::from_fn(side)), apart.x);
+        }
         let encounters = &mut rows[index];
+        encounters.radius = *(load(simd, &row.touch) - load(simd, &cohort.radius));
         encounters.gap = *felt.select(gap, splat(simd, ABSENT));
         encounters.normal = (apart * distance.recip()).only(felt).to_lanes();
         encounters.relative_velocity = (Pair::new(velocity_x, velocity_y) - velocity)

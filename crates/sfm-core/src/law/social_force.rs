@@ -46,6 +46,19 @@ impl SocialForce {
         })
     }
 
+    /// Bodies that touch, and no other force.
+    pub(super) fn contact_only(stiffness: f64, friction: f64) -> Result<Self, Error> {
+        let mut law = Self::new(Parameters {
+            strength: 0.0,
+            wall_strength: 0.0,
+            stiffness,
+            friction,
+            ..Parameters::HELBING_2000
+        })?;
+        law.parameters.relaxation_time = f64::INFINITY;
+        Ok(law)
+    }
+
     /// The constants in use.
     pub fn parameters(&self) -> &Parameters {
         &self.parameters
@@ -192,6 +205,10 @@ impl<S: Simd> super::sum::LaneAhead<S> for LookAhead {
 impl ForceModel for SocialForce {
     fn reach(&self) -> Reach {
         super::sum::reach_of(self)
+    }
+
+    fn pairs(&self) -> Option<&dyn PairLaw> {
+        Some(self)
     }
 
     fn forces(&self, block: &Block<'_>, forces: &mut Forces) {

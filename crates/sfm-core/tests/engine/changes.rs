@@ -54,3 +54,39 @@ fn people_see_their_neighbours_but_not_through_walls() {
     assert_relative_eq!(other.radius, 0.25, epsilon = 1e-6);
     assert_relative_eq!(by_id(&crowd)[0].radius, 0.1, epsilon = 1e-6);
 }
+
+#[test]
+fn an_id_finds_its_person_however_people_are_sorted_and_nobody_once_they_are_gone() {
+    let mut crowd = simulation(Walls::builder(), 0.01, &[]);
+    let ids = [0.0, 3.0, 6.0].map(|y| crowd.add(person([y, y], [0.0; 2]), ()).unwrap());
+    crowd.steer(|person, _| Intent::walk(-person.position, 2.0));
+    run_until(&mut crowd, 1.0);
+    assert!(crowd.remove(ids[0]).is_some());
+    let newcomer = crowd.add(person([-9.0, -9.0], [0.0; 2]), ()).unwrap();
+    run_until(&mut crowd, 2.0);
+    assert!(crowd.remove(ids[0]).is_none() && crowd.person(ids[0]).is_none() && crowd.count() == 3);
+    assert_eq!(
+        crowd.person(newcomer).unwrap().0.position,
+        DVec2::splat(-9.0)
+    );
+    assert!(crowd.person(ids[2]).unwrap().0.position.x > 3.0);
+}
+
+#[test]
+fn more_people_can_come_and_go_than_fit_at_once() {
+    let mut floor = simulation(Walls::builder(), 0.01, &[]);
+    for expected in 0..=sfm_core::MAX_PEOPLE as u64 {
+        let id = floor.add(person([0.0; 2], [0.0; 2]), ()).unwrap();
+        assert!(id == expected && floor.remove(id).is_some());
+        if id.is_multiple_of(1000) {
+            floor.step().unwrap();
+        }
+    }
+}
+
+#[test]
+fn two_people_on_one_spot_part() {
+    let mut pair = simulation(Walls::builder(), 0.01, &[person([1.0; 2], [0.0; 2]); 2]);
+    run_until(&mut pair, 2.0);
+    assert!(by_id(&pair)[0].position.distance(by_id(&pair)[1].position) > 0.5);
+}

@@ -227,9 +227,9 @@ fn someone_removed_is_not_felt_and_someone_pinned_does_not_move() {
     );
     three.step().unwrap();
     let before = by_id(&three);
-    three.remove(before[1].handle);
-    three.pin(before[2].handle);
-    three.steer(|person, _| Intent::walk(DVec2::X, f64::from(person.id)));
+    three.remove(before[1].id);
+    three.pin(before[2].id);
+    three.steer(|person, _| Intent::walk(DVec2::X, person.id as f64));
     three.step().unwrap();
     let after = by_id(&three);
     assert_relative_eq!(

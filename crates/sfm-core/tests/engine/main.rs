@@ -4,6 +4,7 @@ mod bad_input;
 mod changes;
 mod closed_forms;
 mod crowds;
+mod own_laws;
 
 use std::sync::Arc;
 

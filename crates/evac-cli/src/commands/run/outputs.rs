@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use evac_files::output::Output;
 use evac_files::trajectory::Writer;
-use evac_scenario::Scenario;
+use evac_scenario::{Scenario, Trajectory};
 use evac_study::report;
 
 use crate::paths::has_extension;
@@ -33,11 +33,6 @@ pub struct Outputs {
     pub result: Option<Output>,
     pub report: Option<Output>,
     pub trajectory: Option<Trajectory>,
-}
-
-pub struct Trajectory {
-    pub writer: Writer,
-    pub fps: f64,
 }
 
 impl OutputArgs {
@@ -98,14 +93,14 @@ impl OutputArgs {
             ));
         }
         let writer = Writer::create(output, &scenario.layout().floor.walkable, fps)?;
-        Ok(Trajectory {
-            writer: if self.pressure {
+        Ok(Trajectory::new(
+            if self.pressure {
                 writer.with_pressure()
             } else {
                 writer
             },
             fps,
-        })
+        ))
     }
 }
 

@@ -6,21 +6,13 @@ use evac_scenario::{Ensemble, Passage, Statistics};
 use crate::commands::Outcome;
 use crate::console;
 
-#[derive(serde::Serialize)]
-struct Several<'a> {
-    scenarios: &'a [&'a Ensemble],
-}
-
 /// Saves and prints the result. Neither is skipped because the other failed.
 pub fn deliver(
-    ensembles: &[&Ensemble],
+    ensembles: &[Ensemble],
     as_json: bool,
     output: Option<Output>,
 ) -> anyhow::Result<Outcome> {
-    let json = || match ensembles {
-        [only] => serde_json::to_string(only),
-        scenarios => serde_json::to_string(&Several { scenarios }),
-    };
+    let json = || Ensemble::all_to_json(ensembles);
     let saved = output.map(|output| anyhow::Ok(output.finish_with(json()? + "\n")?));
     if as_json {
         for warning in ensembles.iter().flat_map(|ensemble| ensemble.warnings()) {
@@ -29,7 +21,7 @@ pub fn deliver(
         console::print(json()?)?;
     } else {
         let summaries = (0..ensembles.len())
-            .map(|index| summary(ensembles[index], ensembles[..index].first().copied()));
+            .map(|index| summary(&ensembles[index], ensembles[..index].first()));
         console::print(Vec::from_iter(summaries).join("\n\n"))?;
     }
     saved.transpose()?;
@@ -40,7 +32,7 @@ pub fn deliver(
 
 /// After Ctrl-C: the finished runs go beside the output, which keeps whatever it held.
 pub fn deliver_partial(
-    ensembles: &[&Ensemble],
+    ensembles: &[Ensemble],
     as_json: bool,
     output: Option<Output>,
 ) -> anyhow::Result<Outcome> {
@@ -56,12 +48,10 @@ pub fn deliver_partial(
         .as_ref()
         .map(|output| output.path().display().to_string());
     deliver(ensembles, as_json, output)?;
-    match (path, ensembles) {
-        (Some(path), [_]) => console::note(format_args!(
+    if let Some(path) = path {
+        console::note(format_args!(
             "To go on, repeat the command with --resume {path}"
-        )),
-        (Some(path), _) => console::note(format_args!("The finished runs are in {path}")),
-        (None, _) => {}
+        ));
     }
     Ok(Outcome::Interrupted)
 }

@@ -1,31 +1,33 @@
 //! Square cells over the floor, and the density that a crowd gives them.
 
-use evac_draw::HeatMap;
 use geo::{BoundingRect, LinesIter, MultiPolygon, Rect};
 use sfm_core::DVec2;
 
 /// In m. A floor that would need more than `MOST_CELLS` gets larger ones.
-pub(super) const FINEST_CELL: f64 = 0.5;
+pub const FINEST_CELL: f64 = 0.5;
 const MOST_CELLS: f64 = 4e6;
 /// Cells beyond the floor on each side, which take what a person near a wall spreads there.
 const BORDER: usize = 3;
 /// Points along a cell's side at which the floor is looked for.
 const PROBES: usize = 4;
-/// Cells along a picture's longer side, which bounds its size.
-const MOST_DRAWN: usize = 200;
 /// A niche counts as at least this share of a cell's surroundings, or one person would be a crowd.
 const LEAST_FLOOR: f32 = 0.4;
 
-pub(super) struct Grid {
-    origin: DVec2,
+/// Square cells over a floor, numbered row by row from the south-west.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    /// The first cell's south-west corner, in m.
+    pub origin: DVec2,
+    /// A cell's side, in m.
     pub cell: f64,
-    columns: usize,
+    /// The cells in a row.
+    pub columns: usize,
     /// The share of each cell's surroundings that is floor, weighted as people are.
     floor: Vec<f32>,
 }
 
 impl Grid {
-    pub fn new(walkable: &MultiPolygon) -> Self {
+    pub(super) fn new(walkable: &MultiPolygon) -> Self {
         let bounds = walkable
             .bounding_rect()
             .unwrap_or(Rect::new((0.0, 0.0), (1.0, 1.0)));
@@ -52,10 +54,16 @@ impl Grid {
         grid
     }
 
-    pub fn zeros<T: Clone + Default>(&self) -> Vec<T> {
+    pub(super) fn zeros<T: Clone + Default>(&self) -> Vec<T> {
         vec![T::default(); self.floor.len()]
     }
 
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.floor.len() / self.columns
+    }
+
+    /// The cell of a point.
     pub fn index(&self, point: DVec2) -> usize {
         let at = (point - self.origin) / self.cell;
         (at.y as usize * self.columns + at.x as usize).min(self.floor.len() - 1)
@@ -63,7 +71,7 @@ impl Grid {
 
     /// Shares one person among the 4 × 4 nearest cells, so that a cell counts those within about a
     /// square metre, without the jumps of a sharp window.
-    pub fn spread(&self, point: DVec2, mut add: impl FnMut(usize, f32)) {
+    pub(super) fn spread(&self, point: DVec2, mut add: impl FnMut(usize, f32)) {
         let at = (point - self.origin) / self.cell - 1.5;
         let weights = |part: f64| {
             [1.0 - part, 2.0 - part, 1.0 + part, part].map(|weight| weight as f32 / 4.0)
@@ -80,34 +88,13 @@ impl Grid {
     }
 
     /// People per m² of floor, from the sum of the weights spread to a cell.
-    pub fn density(&self, index: usize, weight: f32) -> f32 {
+    pub(super) fn density(&self, index: usize, weight: f32) -> f32 {
         weight / (self.floor[index].max(LEAST_FLOOR) * (self.cell * self.cell) as f32)
     }
 
     /// About how much floor a cell holds, in m².
     pub fn floor_area(&self, index: usize) -> f64 {
         f64::from(self.floor[index]) * self.cell * self.cell
-    }
-
-    /// On a large floor each drawn cell shows the highest of several. Zero stays blank.
-    pub fn heat_map(&self, label: &str, top: f64, value: impl Fn(usize) -> f64) -> HeatMap {
-        let rows = self.floor.len() / self.columns;
-        let pool = self.columns.max(rows).div_ceil(MOST_DRAWN);
-        let columns = self.columns.div_ceil(pool);
-        let mut values = vec![f64::NAN; columns * rows.div_ceil(pool)];
-        for index in (0..self.floor.len()).filter(|&index| value(index) > 0.0) {
-            let drawn =
-                &mut values[index / self.columns / pool * columns + index % self.columns / pool];
-            *drawn = drawn.max(value(index));
-        }
-        HeatMap {
-            label: label.to_owned(),
-            origin: self.origin.into(),
-            cell_size: self.cell * pool as f64,
-            columns,
-            values,
-            range: Some(0.0..top),
-        }
     }
 }
 

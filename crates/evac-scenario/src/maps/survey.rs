@@ -1,21 +1,21 @@
 //! Density, congestion and pressure by place: of one run, and summed over runs.
 
-use evac_scenario::Run;
 use sfm_core::DVec2;
 
 use super::grid::Grid;
+use crate::Run;
 
 /// Seconds between two looks at the crowd.
-pub(super) const INTERVAL: f64 = 0.5;
+pub const INTERVAL: f64 = 0.5;
 /// A place is congested if it holds more than this many people per m² ...
-pub(super) const CONGESTED_DENSITY: f32 = 4.0;
+pub const CONGESTED_DENSITY: f32 = 4.0;
 /// ... for more than this share of the run.
-pub(super) const CONGESTED_SHARE: f64 = 0.1;
+pub const CONGESTED_SHARE: f64 = 0.1;
 /// It is also congested if people queue there, however loosely, for that share of the run within
 /// these limits, in s: setting off takes a moment, and a straggler must not hide a queue.
-pub(super) const QUEUE_TIME: [f64; 2] = [5.0, 10.0];
+pub const QUEUE_TIME: [f64; 2] = [5.0, 10.0];
 /// People queue if they want to walk but advance at less than this, in m/s.
-pub(super) const QUEUE_SPEED: f64 = 0.4;
+pub const QUEUE_SPEED: f64 = 0.4;
 /// One person gives a cell a weight of at most 0.25, so this takes several.
 const QUEUE_WEIGHT: f32 = 0.3;
 /// Sums over runs are whole numbers of such parts, so that their order changes nothing.
@@ -97,17 +97,20 @@ impl Survey {
 }
 
 /// All runs, by cell.
-pub(super) struct Totals {
+#[derive(Clone, Debug)]
+pub struct Totals {
+    /// How many runs there were.
     pub runs: u32,
     visited: Vec<bool>,
     density_parts: Vec<u64>,
     congested_runs: Vec<u32>,
     pressure_parts: Vec<u64>,
+    /// In how many any place was congested.
     pub runs_with_congestion: u32,
 }
 
 impl Totals {
-    pub fn new(grid: &Grid) -> Self {
+    pub(super) fn new(grid: &Grid) -> Self {
         Self {
             runs: 0,
             visited: grid.zeros(),
@@ -118,7 +121,7 @@ impl Totals {
         }
     }
 
-    pub fn add(&mut self, survey: &Survey) {
+    pub(super) fn add(&mut self, survey: &Survey) {
         let parts = |value: f32| u64::from((f64::from(value) * PARTS).round() as u32);
         let mut is_congested = false;
         for (index, &density) in survey
@@ -139,10 +142,12 @@ impl Totals {
         self.runs_with_congestion += u32::from(is_congested);
     }
 
+    /// The numbers of all cells.
     pub fn cells(&self) -> std::ops::Range<usize> {
         0..self.visited.len()
     }
 
+    /// The highest of a figure, such as [`Self::density`], in any cell.
     pub fn highest(&self, figure: fn(&Self, usize) -> f64) -> f64 {
         self.cells()
             .map(|index| figure(self, index))

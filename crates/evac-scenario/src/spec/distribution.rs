@@ -1,9 +1,10 @@
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, within};
 
@@ -13,8 +14,8 @@ const NORMAL_CUT: f64 = 3.0;
 const LOGNORMAL_CUT: f64 = 4.0;
 
 /// How a quantity varies from person to person.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "toml::Value")]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Written", into = "Written")]
 pub enum Distribution {
     /// The same for all.
     Fixed(f64),
@@ -26,35 +27,52 @@ pub enum Distribution {
     Lognormal(f64, f64),
 }
 
-impl TryFrom<toml::Value> for Distribution {
-    type Error = String;
+#[derive(Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a number, { uniform = [least, most] }, { normal = [mean, sd] } or { lognormal = [mean, sd] }"
+)]
+enum Written {
+    Number(f64),
+    Shaped(BTreeMap<String, [f64; 2]>),
+}
 
-    fn try_from(value: toml::Value) -> Result<Self, String> {
-        let number = |value: &toml::Value| {
-            value
-                .as_float()
-                .or(value.as_integer().map(|integer| integer as f64))
+impl From<f64> for Distribution {
+    fn from(value: f64) -> Self {
+        Self::Fixed(value)
+    }
+}
+
+impl TryFrom<Written> for Distribution {
+    type Error = &'static str;
+
+    fn try_from(written: Written) -> Result<Self, Self::Error> {
+        let shapes = match written {
+            Written::Number(value) => return Ok(Self::Fixed(value)),
+            Written::Shaped(shapes) => Vec::from_iter(
+                shapes
+                    .into_iter()
+                    .map(|(name, values)| (name.to_lowercase(), values)),
+            ),
         };
-        let shaped = || {
-            let (shape, arguments) = value
-                .as_table()
-                .filter(|table| table.len() == 1)?
-                .iter()
-                .next()?;
-            let [first, second] = arguments.as_array()?.as_slice() else {
-                return None;
-            };
-            let (first, second) = (number(first)?, number(second)?);
-            match shape.to_lowercase().as_str() {
-                "uniform" => Some(Self::Uniform(first, second)),
-                "normal" => Some(Self::Normal(first, second)),
-                "lognormal" => Some(Self::Lognormal(first, second)),
-                _ => None,
-            }
+        match &shapes[..] {
+            [(name, [least, most])] if name == "uniform" => Ok(Self::Uniform(*least, *most)),
+            [(name, [mean, sd])] if name == "normal" => Ok(Self::Normal(*mean, *sd)),
+            [(name, [mean, sd])] if name == "lognormal" => Ok(Self::Lognormal(*mean, *sd)),
+            _ => Err("expected one of uniform, normal and lognormal"),
+        }
+    }
+}
+
+impl From<Distribution> for Written {
+    fn from(distribution: Distribution) -> Self {
+        let (name, values) = match distribution {
+            Distribution::Fixed(value) => return Self::Number(value),
+            Distribution::Uniform(least, most) => ("uniform", [least, most]),
+            Distribution::Normal(mean, sd) => ("normal", [mean, sd]),
+            Distribution::Lognormal(mean, sd) => ("lognormal", [mean, sd]),
         };
-        number(&value).map(Self::Fixed).or_else(shaped).ok_or_else(|| {
-            format!("{value} is not a number, {{ uniform = [least, most] }}, {{ normal = [mean, sd] }} or {{ lognormal = [mean, sd] }}")
-        })
+        Self::Shaped([(name.to_owned(), values)].into())
     }
 }
 

@@ -1,0 +1,141 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::distribution::Distribution;
+use super::shape::Shape;
+
+spec! {
+    /// People who start in one place and are alike. Give one of `count`, `density` and `positions`.
+    GroupSpec {
+        /// For messages and reports.
+        name: String,
+        /// People per m² of the floor in `area`.
+        density: f64,
+        /// Where they are placed at random; by default the whole floor.
+        area: Shape,
+        /// Where each stands.
+        #[serde(deserialize_with = "points")]
+        positions: Vec<[f64; 2]>,
+        /// Makes the group a source, whose people enter at this many per second.
+        rate: f64,
+        /// The populations that they are drawn from.
+        population: Shares,
+        /// By default the population's, or else the preset's.
+        desired_speed: Distribution,
+        /// Likewise.
+        radius: Distribution,
+        /// Likewise.
+        mass: Distribution,
+        /// The time before a person sets off.
+        premovement: Distribution,
+        /// Whether they turn sideways for a narrow gap.
+        sideways: bool,
+        /// The exits that they take.
+        exit: Shares,
+        /// How they choose, without an `exit`.
+        exit_choice: ExitChoice,
+        /// Makes them walk this way and seek no exit.
+        direction: [f64; 2],
+        /// How far they see in smoke.
+        visibility: f64,
+        /// In smoke, the weight of their neighbours' direction against their own: 0 to 1.
+        herding: f64,
+        /// Who counts as a neighbour for that; 5 m by default.
+        herding_radius: f64,
+        ; exactly
+        /// The number of people.
+        count: usize,
+        ; lists
+        /// The places to pass, in order.
+        waypoints: Vec<WaypointSpec>,
+    }
+}
+
+spec! {
+    /// A kind of people, with the defaults that it gives a [`GroupSpec`].
+    PopulationSpec {
+        /// By default the preset's.
+        desired_speed: Distribution,
+        /// Likewise.
+        radius: Distribution,
+        /// Likewise.
+        mass: Distribution,
+        /// The time before a person sets off.
+        premovement: Distribution,
+        /// Whether they turn sideways for a narrow gap.
+        sideways: bool,
+    }
+}
+
+/// One name, or several with their shares.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a name, or shares such as { adults = 0.8, elderly = 0.2 }"
+)]
+pub enum Shares {
+    /// For everybody.
+    One(String),
+    /// The shares need not sum to 1.
+    Several(BTreeMap<String, f64>),
+}
+
+impl From<&str> for Shares {
+    fn from(name: &str) -> Self {
+        Self::One(name.to_owned())
+    }
+}
+
+impl<const N: usize> From<[(&str, f64); N]> for Shares {
+    fn from(shares: [(&str, f64); N]) -> Self {
+        Self::Several(shares.map(|(name, share)| (name.to_owned(), share)).into())
+    }
+}
+
+/// A place to pass.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a point such as [3, 4] or a WKT polygon"
+)]
+pub enum WaypointSpec {
+    /// Reached from close by.
+    Point([f64; 2]),
+    /// Reached by entering it.
+    Area(Shape),
+}
+
+/// How people choose their way out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ExitChoice {
+    /// By time, with queues and zones.
+    #[default]
+    Quickest,
+    /// By distance alone.
+    Nearest,
+}
+
+/// Tells a decimal comma, as in `[1,5, 2]`, from other mistakes.
+fn points<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<[f64; 2]>>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(try_from = "Vec<f64>")]
+    struct Point([f64; 2]);
+
+    impl TryFrom<Vec<f64>> for Point {
+        type Error = String;
+
+        fn try_from(numbers: Vec<f64>) -> Result<Self, String> {
+            let wrong = |numbers: Vec<f64>| {
+                format!(
+                    "expected [x, y] with decimal points, and found {} numbers",
+                    numbers.len()
+                )
+            };
+            numbers.try_into().map(Self).map_err(wrong)
+        }
+    }
+    let points = Option::<Vec<Point>>::deserialize(deserializer)?;
+    Ok(points.map(|points| points.into_iter().map(|point| point.0).collect()))
+}
