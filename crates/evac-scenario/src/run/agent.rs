@@ -20,6 +20,8 @@ pub(super) struct Agent {
     pub searching: bool,
     /// Ticks before they could be near an exit or a line.
     pub unwatched: u8,
+    /// For how many more steerings they hold their course without looking it up.
+    pub cruising: u8,
     /// The number of people close around them, or lately so.
     pub crowd: u8,
     /// Whether somebody who comes the other way, or who waits, holds them up.

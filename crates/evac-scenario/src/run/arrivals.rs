@@ -141,6 +141,7 @@ fn enter(
         build: person.build,
         searching: own.smoke.is_some(),
         unwatched: 0,
+        cruising: 0,
         crowd: 0,
         faces_oncomer: false,
         triangle: NONE,

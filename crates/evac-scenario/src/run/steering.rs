@@ -5,20 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use sfm_core::{DVec2, Intent, MAX_SPEED, Neighbours, PersonState};
 
-use super::agent::{Agent, Progress, State, unpack};
+use super::agent::{Agent, State, unpack};
 use super::planning::Planner;
 use super::{TICK, spread_evenly, waiting};
-use crate::layout::{Build, Goal, Waypoint};
-use crate::network::{Destination, NONE, Portal, Target, TargetKind};
+use crate::layout::{Build, Goal};
 use crate::setup::Setup;
-use crate::wayfinding::{Bearing, Crossing, Herd, Link, Walker, heading};
+use crate::wayfinding::{Crossing, Herd};
 
-/// Someone this much nearer to their target than ever before, in m, is making progress.
-const PROGRESS: f32 = 0.1;
-/// A waypoint's area counts as reached from this distance, in m.
-const ARRIVED: f64 = 0.05;
-/// From this far before a gate, in m, people mind its limit, its width and whose turn it is.
-const AT_GATE: f64 = 1.0;
 /// The factor on the desired speed of someone who walks sideways.
 const SIDEWAYS_SPEED: f64 = 0.5;
 /// How quickly someone's radius grows as they turn to face forwards again, in m/s.
@@ -36,6 +29,10 @@ const SINGLE_FILE: f64 = 0.3;
 /// People count those within this distance, in m, every so many ticks.
 const CLOSE: f64 = 1.2;
 const COUNTING_TICKS: u64 = 5;
+/// With nothing near ahead, people hold their course for up to this long, in s. With nothing within
+/// this distance, in m, the crowd around them makes no difference to it.
+const LONGEST_CRUISE: f64 = 1.0;
+const FAR: f64 = 20.0;
 /// A push can add this much to the speed of someone who is not pressed, within a tick, in m/s.
 const JOLT: f64 = 4.0;
 
@@ -66,7 +63,7 @@ pub(super) struct Flag(AtomicBool);
 
 impl Flag {
     #[inline]
-    fn raise(&self) {
+    pub fn raise(&self) {
         // Reading first keeps the threads from fighting over the cache line.
         if !self.is_raised() {
             self.0.store(true, Ordering::Relaxed);
@@ -80,20 +77,23 @@ impl Flag {
 }
 
 /// How somebody wants to go on, before zones and gridlocks.
-struct Wish {
-    direction: DVec2,
+pub(super) struct Wish {
+    pub direction: DVec2,
     /// The factor on their desired speed.
-    pace: f64,
+    pub pace: f64,
     /// The most that their radius may be, in m.
-    radius: f64,
+    pub radius: f64,
+    /// How far it is to the next corner, portal or waypoint, in m.
+    pub clear: f64,
 }
 
 impl Wish {
-    fn towards(direction: DVec2) -> Self {
+    pub fn towards(direction: DVec2) -> Self {
         Self {
             direction,
             pace: 1.0,
             radius: f64::INFINITY,
+            clear: 0.0,
         }
     }
 }
@@ -129,31 +129,14 @@ impl Steering<'_> {
             }
             _ => {}
         }
-        let before = setup.network.cell_of(agent.triangle);
-        agent.triangle = setup.network.locate(person.position, agent.triangle);
-        let cell = setup.network.cell_of(agent.triangle);
-        if cell != before {
-            self.change_cell(person, agent, before, cell);
-        }
-        if (u64::from(self.tick) + person.id).is_multiple_of(COUNTING_TICKS) {
-            let is_stalled = person.velocity.dot(person.heading) < STALLED;
-            let before = std::mem::take(&mut agent.crowd);
-            agent.faces_oncomer = false;
-            for other in neighbours
-                .iter()
-                .filter(|other| other.offset.length_squared() < CLOSE * CLOSE)
-            {
-                agent.crowd = agent.crowd.saturating_add(1);
-                agent.faces_oncomer |= is_stalled
-                    && (other.opposition > 0.7
-                        || (other.braced && other.radius < waiting::TURNED + 0.01))
-                    && other.offset.dot(person.heading) > 0.0
-                    && other.offset.length() < person.radius + other.radius + Build::SLACK;
+        let mut wish = match agent.state {
+            State::Walking(progress) if agent.cruising > 0 && !progress.best.is_nan() => {
+                agent.cruising -= 1;
+                Wish::towards(person.heading)
             }
-            agent.crowd = agent.crowd.max(before.saturating_sub(1));
-        }
-
-        let mut wish = self.wish(person, agent, cell);
+            _ => self.look_up(person, neighbours, agent),
+        };
+        let cell = setup.network.cell_of(agent.triangle);
         if agent.faces_oncomer && agent.least_radius() < f64::from(agent.radius) {
             // Where two cannot pass even sideways, as in a row of seats, they squeeze past.
             let room = setup.layout.floor.clearance(person.position);
@@ -167,15 +150,19 @@ impl Steering<'_> {
                 .min((person.radius - SQUEEZING * self.elapsed).max(least));
         }
         let radius = self.radius(person, agent, wish.radius);
-        let turned = (f64::from(agent.radius) - radius)
-            / (f64::from(agent.radius) - agent.least_radius()).max(0.05);
+        let full = f64::from(agent.radius);
+        let turned = if radius < full {
+            (full - radius) / (full - agent.least_radius()).max(0.05)
+        } else {
+            0.0
+        };
         // In a gridlock, half give way while the others press on, and they swap every few seconds.
         let urgency = match self.gridlocked {
             false => 1.0,
             true if spread_evenly(person.id, self.tick / GRIDLOCK_TURN) < 0.5 => 0.0,
             true => PRESSING,
         };
-        let calm = if speed < RUNNING {
+        let calm = if speed < RUNNING && person.pressure > 0.0 {
             1.0 / (1.0 + (person.pressure / setup.model.push_limit).powi(4))
         } else {
             1.0
@@ -193,6 +180,38 @@ impl Steering<'_> {
         intent
             .with_radius(radius)
             .watched(self.is_watched(person, agent))
+    }
+
+    /// Finds where the person is and what they want, and how long that will hold.
+    fn look_up(&self, person: &PersonState, neighbours: Neighbours<'_>, agent: &mut Agent) -> Wish {
+        let network = &self.setup.network;
+        let before = network.cell_of(agent.triangle);
+        agent.triangle = network.locate(person.position, agent.triangle);
+        let cell = network.cell_of(agent.triangle);
+        if cell != before {
+            self.change_cell(person, agent, before, cell);
+        }
+        let wish = self.wish(person, agent, cell);
+        let speed = person
+            .velocity
+            .length()
+            .max(0.3 * f64::from(agent.desired_speed));
+        let holds_for = ((wish.clear - CLOSE) / (3.0 * speed)).min(LONGEST_CRUISE);
+        let is_plain = wish.pace == 1.0 && wish.radius >= agent.radius.into() && !self.gridlocked;
+        agent.cruising = if is_plain {
+            (holds_for / self.elapsed) as u8
+        } else {
+            0
+        };
+
+        let is_stalled =
+            self.planner.is_considerate && person.velocity.dot(person.heading) < STALLED;
+        let is_due = (u64::from(self.tick) + person.id) % COUNTING_TICKS <= agent.cruising.into();
+        agent.faces_oncomer &= is_stalled;
+        if is_due && (is_stalled || wish.clear < FAR) {
+            count_crowd(person, neighbours, agent, is_stalled);
+        }
+        wish
     }
 
     #[inline]
@@ -224,230 +243,6 @@ impl Steering<'_> {
         }
     }
 
-    #[inline]
-    fn follow_route(
-        &self,
-        person: &PersonState,
-        agent: &mut Agent,
-        progress: Progress,
-        cell: u32,
-    ) -> Wish {
-        let (network, routes) = (&self.setup.network, &self.planner.routes);
-        let waypoint = self.waypoint(agent);
-        let aim = |cell, from| waypoint?.kind.aim(cell, from);
-        let spread = 0.15 * f64::from(agent.crowd).powi(2);
-        let mut length = routes.length_from(network, person.position, progress.link);
-        let mut direction = {
-            let Progress {
-                link, last_opening, ..
-            } = progress;
-            heading(
-                network,
-                routes,
-                &Walker {
-                    position: person.position,
-                    radius: person.radius,
-                    link,
-                    last_opening,
-                    spread,
-                    taste: spread_evenly(person.id, 0),
-                },
-                aim,
-            )
-            .0
-        };
-        let last_cell = || {
-            routes
-                .from(progress.link)
-                .last()
-                .map_or(cell, |(_, link)| network.portal(link.portal).to)
-        };
-        if let Some(point) = waypoint
-            .filter(|_| length < 8.0)
-            .and_then(|_| aim(last_cell(), person.position))
-        {
-            let way = point - person.position;
-            let is_in_sight = progress.link == NONE
-                || direction.normalize_or_zero().dot(way.normalize_or_zero()) > 0.95;
-            let is_point = matches!(
-                self.setup.layout.groups[usize::from(agent.group)].waypoints
-                    [usize::from(agent.waypoint)],
-                Waypoint::Point(_)
-            );
-            let reach = match is_point {
-                true => Waypoint::REACH + (spread / 2.0).min(3.0),
-                false if person.velocity.length() < 0.2 => person.radius + 3.0 * ARRIVED,
-                false => ARRIVED,
-            };
-            if is_in_sight && way.length() <= reach {
-                return self.arrive(person, agent, progress);
-            }
-            if progress.link == NONE {
-                (direction, length) = (way, way.length() - 1e3);
-            }
-        } else if progress.link == NONE {
-            return self.arrive(person, agent, progress);
-        }
-        if (length as f32) < progress.best - PROGRESS {
-            self.found.progress.raise();
-        }
-        if (length as f32) < progress.best - PROGRESS || progress.best.is_nan() {
-            agent.state = State::Walking(Progress {
-                best: length as f32,
-                ..progress
-            });
-        }
-        let mut wish = Wish::towards(direction);
-        self.mind_openings(person, agent, progress, &mut wish);
-        wish
-    }
-
-    /// At the end of a route: a waypoint, or somewhere new in the smoke.
-    fn arrive(&self, person: &PersonState, agent: &mut Agent, progress: Progress) -> Wish {
-        let passed = self.planner.routes.get(progress.passed);
-        let onward = passed.map_or(person.heading, |link| {
-            self.setup.network.portal(link.portal).span.normal()
-        });
-        self.found.progress.raise();
-        self.found.needs_planning.raise();
-        agent.state = match self.waypoint(agent) {
-            Some(_) => State::LOST,
-            None if agent.searching => State::Searching(Bearing::new(onward.to_angle())),
-            None => State::LOST,
-        };
-        agent.waypoint += u16::from(self.waypoint(agent).is_some());
-        agent.time = self.time as f32;
-        Wish::towards(person.heading)
-    }
-
-    /// Turns sideways for a narrow opening, and keeps to the limit and the turns of a gate.
-    #[inline]
-    fn mind_openings(
-        &self,
-        person: &PersonState,
-        agent: &Agent,
-        progress: Progress,
-        wish: &mut Wish,
-    ) {
-        let (network, Planner { routes, gates, .. }) = (&self.setup.network, self.planner);
-        let portal_of = |link: &Link| network.portal(link.portal);
-        let is_near = |portal: &&Portal| {
-            portal
-                .span
-                .nearest(person.position)
-                .distance_squared(person.position)
-                < AT_GATE * AT_GATE
-        };
-        let Some(link) = routes.get(progress.link) else {
-            return;
-        };
-        if let Some(portal) = routes.get(link.opening).map(portal_of).filter(is_near) {
-            wish.radius = (f64::from(portal.width) / 2.0 - Build::SLACK).max(agent.least_radius());
-        }
-        let is_shut = |portal: &&Portal| {
-            let exit = self
-                .setup
-                .layout
-                .exits
-                .get(portal.exit as usize)
-                .map(|exit| exit.schedule);
-            let barriers = portal
-                .barriers
-                .iter()
-                .map(|&barrier| network.barriers[barrier as usize].schedule);
-            barriers
-                .chain(exit.filter(|_| link.exit == portal.exit))
-                .any(|schedule| !schedule.is_open(self.time))
-        };
-        let mut ahead = routes
-            .from(progress.link)
-            .take(4)
-            .map(|(_, link)| portal_of(link));
-        if self.setup.has_schedules && ahead.any(|portal| is_shut(&portal) && is_near(&portal)) {
-            wish.pace = 0.0;
-            return;
-        }
-        let Some(portal) = routes.get(link.gate).map(portal_of) else {
-            return;
-        };
-        let behind = routes.get(progress.last_opening).map(portal_of);
-        if is_near(&portal) {
-            wish.pace = gates.get(portal.opening).throttle();
-            if !gates.ask(network, portal) && self.planner.is_considerate {
-                let aside = portal.span.along().normalize()
-                    * (portal.span.share_at(person.position) - 0.5).signum();
-                (wish.direction, wish.pace) = (aside - portal.span.normal(), 0.7);
-            }
-        }
-        if gates.is_two_way(portal.opening)
-            && (is_near(&portal) || behind.is_some_and(|behind| behind.width < 1.2))
-        {
-            wish.radius = agent.least_radius();
-        }
-    }
-
-    /// Keeps track of the route, and of the gates that are passed.
-    fn change_cell(&self, person: &PersonState, agent: &mut Agent, before: u32, cell: u32) {
-        let (network, routes) = (&self.setup.network, &self.planner.routes);
-        let note = |portal: u32, is_undone| {
-            if network.is_gate(network.portal(portal))
-                && let Ok(mut crossings) = self.found.crossings.lock()
-            {
-                crossings.push(Crossing {
-                    person: person.id,
-                    portal,
-                    is_undone,
-                });
-            }
-        };
-        if let State::Walking(progress) = &mut agent.state {
-            let ahead = || routes.from(progress.link).take(16);
-            if let Some(steps) =
-                ahead().position(|(_, link)| network.portal(link.portal).to == cell)
-            {
-                let mut moved = *progress;
-                for (index, link) in ahead().take(steps + 1) {
-                    note(link.portal, false);
-                    (moved.link, moved.passed) = (link.next, index);
-                    moved.last_opening = if link.opening == index {
-                        index
-                    } else {
-                        moved.last_opening
-                    };
-                }
-                *progress = moved;
-                return;
-            }
-            if let Some(link) = routes
-                .get(progress.passed)
-                .filter(|link| network.portal(link.portal).from == cell)
-            {
-                note(link.portal, true);
-                let last_opening = if progress.last_opening == progress.passed {
-                    NONE
-                } else {
-                    progress.last_opening
-                };
-                *progress = Progress {
-                    link: progress.passed,
-                    passed: NONE,
-                    last_opening,
-                    ..*progress
-                };
-                return;
-            }
-            agent.state = State::Lost {
-                exit: routes.get(progress.link).map_or(NONE, |link| link.exit),
-            };
-        }
-        if let Some((portal, _)) = network
-            .portals_of(before)
-            .find(|(_, portal)| portal.to == cell)
-        {
-            note(portal, false);
-        }
-    }
-
     /// Someone who has turned sideways turns back as the walls allow.
     #[inline]
     fn radius(&self, person: &PersonState, agent: &Agent, most: f64) -> f64 {
@@ -464,15 +259,6 @@ impl Steering<'_> {
             .min(room.max(person.radius))
             .min(full)
             .min(most)
-    }
-
-    #[inline]
-    fn waypoint(&self, agent: &Agent) -> Option<&Target> {
-        let target = self
-            .setup
-            .targets
-            .waypoint(agent.group.into(), agent.waypoint.into())?;
-        matches!(target.kind, TargetKind::Place(_) | TargetKind::Opening(_)).then_some(target)
     }
 
     /// Whether the person could reach an exit or a line before the next tick.
@@ -494,4 +280,24 @@ impl Steering<'_> {
         };
         distance < speed * 1.5 * TICK
     }
+}
+
+fn count_crowd(
+    person: &PersonState,
+    neighbours: Neighbours<'_>,
+    agent: &mut Agent,
+    is_stalled: bool,
+) {
+    let (mut crowd, mut faces_oncomer) = (0_u8, false);
+    for other in neighbours
+        .iter()
+        .filter(|other| other.offset.length_squared() < CLOSE * CLOSE)
+    {
+        crowd = crowd.saturating_add(1);
+        faces_oncomer |= is_stalled
+            && (other.opposition > 0.7 || (other.braced && other.radius < waiting::TURNED + 0.01))
+            && other.offset.dot(person.heading) > 0.0
+            && other.offset.length() < person.radius + other.radius + Build::SLACK;
+    }
+    (agent.crowd, agent.faces_oncomer) = (crowd.max(agent.crowd.saturating_sub(1)), faces_oncomer);
 }

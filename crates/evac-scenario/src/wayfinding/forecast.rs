@@ -6,6 +6,9 @@ use std::collections::BinaryHeap;
 use super::{Gates, Routes};
 use crate::network::{NONE, Network};
 
+/// Nobody is followed further along their route than this, in m.
+const HORIZON: f64 = 150.0;
+
 #[derive(Debug, Default)]
 pub(crate) struct Forecast {
     /// By opening.
@@ -90,7 +93,9 @@ impl Forecast {
                     wait: f64::from(through - time),
                 };
             }
-            events.extend(arrival(index, link.next, through.into(), link.remaining));
+            if trips[index as usize].length - link.remaining < HORIZON {
+                events.extend(arrival(index, link.next, through.into(), link.remaining));
+            }
         }
         holdups
     }
