@@ -10,7 +10,6 @@ use super::pieces::{Piece, on_one_side};
 use super::{Floor, Schedule};
 use crate::error::Error;
 use crate::geometry::{Bounds, Segment, coord, edges, least_by, show};
-use crate::outline::Constriction;
 use crate::spec::ExitSpec;
 
 /// The length of the passage that is laid behind a door in the outline, in m. People walk on into
@@ -23,6 +22,8 @@ const SHALLOW: f64 = 0.95;
 const DOOR_MARK: f64 = 2.0;
 /// So does a deeper one, if it is no larger than this either way.
 const WIDEST_DOOR: f64 = 6.0;
+/// A small area behind a wider opening than this, in m, is an exit of its own.
+const WIDEST_MARKED: f64 = 3.7;
 
 /// A door to safety, or an area in which a person is out.
 #[derive(Debug)]
@@ -134,7 +135,7 @@ struct Builder<'a> {
     exit: Exit,
     key: &'a str,
     floor: &'a Floor,
-    doorways: &'a OnceCell<Vec<Constriction>>,
+    doorways: &'a OnceCell<Vec<Segment>>,
 }
 
 impl Builder<'_> {
@@ -204,7 +205,10 @@ impl Builder<'_> {
     }
 
     fn add_area(&mut self, shape: &Polygon) -> Result<(), Error> {
-        let pieces = on_one_side(self.key, shape, self.floor)?;
+        let mut pieces = on_one_side(self.key, shape, self.floor)?;
+        if let Some(wider) = self.as_wide_as_its_door(&pieces) {
+            pieces = Piece::all(&wider, self.floor);
+        }
         if pieces.is_empty() {
             // It touches the floor from outside.
             let along_wall = |edge: &Segment| {
@@ -242,22 +246,61 @@ impl Builder<'_> {
         Ok(())
     }
 
+    fn doorways(&self) -> &[Segment] {
+        self.doorways.get_or_init(|| {
+            let all = self
+                .floor
+                .outline
+                .constrictions(&self.floor.walkable)
+                .into_iter();
+            all.filter(|found| found.is_doorway)
+                .map(|found| found.span)
+                .collect()
+        })
+    }
+
+    /// A small mark that stands free just beyond a door, widened to that door.
+    fn as_wide_as_its_door(&self, pieces: &[Piece]) -> Option<Polygon> {
+        let [piece] = pieces else { return None };
+        let corners = || edges(&piece.area).map(|edge| edge.start);
+        let widened = |door: Segment| {
+            let depths = corners().map(|corner| (corner - door.start).dot(door.normal()));
+            let (near, far) = depths.fold((f64::MAX, f64::MIN), |(near, far), depth| {
+                (near.min(depth), far.max(depth))
+            });
+            let is_mark = (0.0..=DOOR_MARK).contains(&near)
+                && corners().all(|corner| (0.001..0.999).contains(&door.share_at(corner)))
+                && self
+                    .floor
+                    .outline
+                    .first_hit(&Segment::new(
+                        door.at(0.5),
+                        door.at(0.5) + door.normal() * far,
+                    ))
+                    .is_none();
+            is_mark.then(|| (near, door.strip(near, far)))
+        };
+        let doors = self
+            .doorways()
+            .iter()
+            .filter(|door| piece.walls.is_empty() && door.length() <= WIDEST_MARKED);
+        least_by(
+            doors
+                .flat_map(|door| [*door, door.reversed()])
+                .filter_map(widened),
+            |found| found.0,
+        )
+        .map(|found| found.1)
+    }
+
     /// If the piece covers a doorway and sticks out before it, adds that doorway and what is behind.
     fn add_doorways_under(&mut self, piece: &Piece) -> bool {
         let (floor, bounds) = (self.floor, Bounds::of(&piece.area));
-        let all = self
-            .doorways
-            .get_or_init(|| floor.outline.constrictions(&floor.walkable));
         let is_covered = |span: &Segment| {
             let sides = [-0.02, 0.02].map(|side| span.at(0.5) + span.normal() * side);
             sides.iter().all(|&point| bounds.holds(&piece.area, point))
         };
-        let covered = Vec::from_iter(
-            all.iter()
-                .filter(|found| found.is_doorway)
-                .map(|found| found.span)
-                .filter(is_covered),
-        );
+        let covered = Vec::from_iter(self.doorways().iter().copied().filter(is_covered));
         if covered.is_empty() {
             return false;
         }

@@ -303,12 +303,15 @@ impl Network {
 
     fn label(&mut self, layout: &Layout, spans: &[(Segment, u32)]) {
         for (span, opening) in spans.iter().rev() {
+            let is_between_walls = layout.floor.outline.is_wall_to_wall(span);
             for portal in self.portals_on(span) {
                 let portal = &mut self.portals[portal];
                 portal.opening = *opening;
-                portal.width = portal
-                    .width
-                    .min(self.openings[*opening as usize].width as f32);
+                if is_between_walls {
+                    portal.width = portal
+                        .width
+                        .min(self.openings[*opening as usize].width as f32);
+                }
             }
         }
         for (index, exit) in layout.exits.iter().enumerate().rev() {

@@ -206,7 +206,9 @@ impl Steering<'_> {
             {
                 let mut moved = *progress;
                 for (index, link) in ahead().take(steps + 1) {
-                    note(link.portal, false);
+                    if link.gate == index {
+                        note(link.portal, false);
+                    }
                     (moved.link, moved.passed) = (link.next, index);
                     moved.last_opening = if link.opening == index {
                         index
@@ -221,7 +223,9 @@ impl Steering<'_> {
                 .get(progress.passed)
                 .filter(|link| network.portal(link.portal).from == cell)
             {
-                note(link.portal, true);
+                if link.gate == progress.passed {
+                    note(link.portal, true);
+                }
                 let last_opening = if progress.last_opening == progress.passed {
                     NONE
                 } else {

@@ -224,6 +224,7 @@ impl Planner {
             portals.extend(entries.map(|(index, _)| index).find(is_here));
         }
         portals.retain(|&portal| network.is_gate(network.portal(portal)));
+        portals.dedup_by_key(|portal| network.portal(*portal).opening);
         portals
     }
 

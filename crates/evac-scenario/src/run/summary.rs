@@ -98,13 +98,18 @@ impl Run {
             &self.setup.layout.exits[index],
             &self.setup.layout.floor.outline,
         );
-        let is_repeat = |entry: &&Segment| {
-            exit.door.contains(&entry.reversed()) && exit.entries.contains(&entry.reversed())
-        };
-        let doors = exit
+        // A door that can be entered from both sides is among the entries twice.
+        let mut doors: Vec<&Segment> = Vec::new();
+        for entry in exit
             .entries
             .iter()
-            .filter(|entry| outline.is_wall_to_wall(entry) && !is_repeat(entry));
+            .filter(|entry| outline.is_wall_to_wall(entry))
+        {
+            if !doors.iter().any(|door| door.covers(entry, 0.5)) {
+                doors.push(entry);
+            }
+        }
+        let doors = doors.into_iter();
         let own = hand_flow(
             doors
                 .map(Segment::length)

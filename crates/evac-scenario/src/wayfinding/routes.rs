@@ -108,6 +108,11 @@ impl Routes {
                 [left, right] => (right < BEND * left).then_some(1),
             }
         });
+        // A door in a thin wall can be several portals, a hair apart. The last of them counts.
+        let is_gate = network.is_gate(own)
+            && self
+                .gate_from(next)
+                .is_none_or(|gate| network.portal(gate.portal).opening != own.opening);
         let link = Link {
             portal,
             point,
@@ -118,7 +123,7 @@ impl Routes {
             } else {
                 rest.map_or(NONE, |rest| rest.opening)
             },
-            gate: if opening.is_some_and(|opening| opening.is_gate) {
+            gate: if is_gate {
                 index
             } else {
                 rest.map_or(NONE, |rest| rest.gate)

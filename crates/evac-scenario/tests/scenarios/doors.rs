@@ -47,6 +47,10 @@ fn drawings_of_one_door() -> Vec<(&'static str, String)> {
         ),
         ("just beyond", drawn(&[ROOM, doorway, yard], yard)),
         (
+            "as a small mark beyond",
+            drawn(&[ROOM, doorway, yard], [0.8, -0.1, 1.0, 0.1]),
+        ),
+        (
             "beyond",
             drawn(&[ROOM, doorway, yard], [2.0, -1.0, 3.0, 1.0]),
         ),
@@ -196,6 +200,28 @@ fn a_turnstile_passes_its_flow_under_any_preset() {
             max_relative = 0.05
         );
     }
+}
+
+#[test]
+fn a_door_in_a_wall_without_thickness_counts_each_person_once() {
+    let walls = format!(
+        "floor.obstacles = [{}, {}]\n",
+        line([0.0, -4.0, 0.0, -0.6]),
+        line([0.0, 0.6, 0.0, 4.0])
+    );
+    let plan = floor(&[[-9.0, -4.0, 4.0, 4.0]]) + &walls + &group(40, ROOM);
+    let limited = lined("exits", "out", [4.0, -2.0, 4.0, 2.0])
+        + &lined("doors", "gate", [0.0, -0.6, 0.0, 0.6])
+        + "max_flow = 0.5";
+    assert_relative_eq!(
+        run(&(plan.clone() + &limited), &[]).doors["gate"]
+            .flow
+            .unwrap(),
+        0.5,
+        max_relative = 0.05
+    );
+    let across = run(&(plan + &exit_area("out", [-0.5, -0.6, 0.5, 0.6])), &[]);
+    assert_relative_eq!(across.hand_flow_by_exit["out"], 1.17, epsilon = 0.01);
 }
 
 #[test]
