@@ -4,7 +4,7 @@ use glam::DVec2;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Cohort, Engine, Outcome, Scene, lanes_in, read, write};
+use crate::engine::{BlockState, Engine, Outcome, Scene, lanes_in, read, write};
 use crate::error::{Error, check};
 use crate::{
     ForceModel, Intent, LANES, MAX_EXTENT, MAX_PEOPLE, Neighbours, Period, Person, PersonState,
@@ -21,7 +21,7 @@ const LIST_LIFETIME: f64 = 0.4;
 pub struct Simulation<Tag = ()> {
     scene: Scene,
     engine: Engine,
-    /// By place, like the lanes of the cohorts.
+    /// By place, like the lanes of the blocks.
     tags: Vec<Tag>,
     spare_tags: Vec<Tag>,
     first_position: Option<DVec2>,
@@ -85,16 +85,18 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
             places.insert(self.added, self.tags.len());
         }
         let (index, lane) = (self.tags.len() / LANES, self.tags.len() % LANES);
-        self.engine.cohorts.resize_with(index + 1, Cohort::default);
-        let cohort = &mut self.engine.cohorts[index];
-        cohort.anchor[lane] = person.position;
-        write(&mut cohort.velocity, lane, person.velocity);
-        cohort.radius[lane] = person.radius as f32;
-        cohort.full_radius[lane] = person.radius as f32;
-        cohort.mass[lane] = person.mass as f32;
-        cohort.pressure[lane] = 0.0;
-        (cohort.id[lane], cohort.id_high[lane]) = (self.added as u32, (self.added >> 32) as u32);
-        cohort.present |= 1 << lane;
+        self.engine
+            .blocks
+            .resize_with(index + 1, BlockState::default);
+        let block = &mut self.engine.blocks[index];
+        block.anchor[lane] = person.position;
+        write(&mut block.velocity, lane, person.velocity);
+        block.radius[lane] = person.radius as f32;
+        block.full_radius[lane] = person.radius as f32;
+        block.mass[lane] = person.mass as f32;
+        block.pressure[lane] = 0.0;
+        (block.id[lane], block.id_high[lane]) = (self.added as u32, (self.added >> 32) as u32);
+        block.present |= 1 << lane;
         self.tags.push(tag);
         self.rebuild_at = self.steps;
         self.added += 1;
@@ -112,9 +114,9 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
     /// A person with their tag, if they are on the floor.
     pub fn person(&self, id: u64) -> Option<(PersonState, &Tag)> {
         let place = self.place_of(id)?;
-        let cohort = &self.engine.cohorts[place / LANES];
+        let block = &self.engine.blocks[place / LANES];
         Some((
-            state_of(cohort, place % LANES, &self.scene.walls.period()),
+            state_of(block, place % LANES, &self.scene.walls.period()),
             &self.tags[place],
         ))
     }
@@ -127,14 +129,14 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
     /// Turns a person into a fixed obstacle, if they are on the floor.
     pub fn pin(&mut self, id: u64) {
         if let Some(place) = self.place_of(id) {
-            self.engine.cohorts[place / LANES].pinned |= 1 << (place % LANES);
+            self.engine.blocks[place / LANES].pinned |= 1 << (place % LANES);
         }
     }
 
     /// Changes a person's radius as [`Intent::with_radius`] does, if they are on the floor.
     pub fn set_radius(&mut self, id: u64, radius: f64) {
         if let Some(place) = self.place_of(id) {
-            self.engine.cohorts[place / LANES].set_radius(place % LANES, radius);
+            self.engine.blocks[place / LANES].set_radius(place % LANES, radius);
         }
     }
 
@@ -162,28 +164,28 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         decide: impl Fn(&PersonState, Neighbours<'_>, &mut Tag) -> Intent + Sync,
     ) {
         let (period, parallel) = (self.scene.walls.period(), self.engine.is_parallel());
-        let (cohorts, surroundings) = self.engine.with_surroundings(&self.scene);
-        let steer_cohort = |(index, (cohort, tags)): (usize, (&mut Cohort, &mut [Tag]))| {
-            (cohort.watched, cohort.braced) = (0, 0);
-            for lane in lanes_in(cohort.present) {
-                let person = state_of(cohort, lane, &period);
+        let (blocks, surroundings) = self.engine.with_surroundings(&self.scene);
+        let steer_block = |(index, (block, tags)): (usize, (&mut BlockState, &mut [Tag]))| {
+            (block.watched, block.braced) = (0, 0);
+            for lane in lanes_in(block.present) {
+                let person = state_of(block, lane, &period);
                 let neighbours = surroundings.of(index * LANES + lane, person.radius);
                 let intent = decide(&person, neighbours, &mut tags[lane]);
-                write(&mut cohort.heading, lane, intent.heading);
-                cohort.desired_speed[lane] = intent.speed as f32;
-                cohort.watched |= u16::from(intent.watched) << lane;
-                cohort.braced |= u16::from(intent.braced) << lane;
+                write(&mut block.heading, lane, intent.heading);
+                block.desired_speed[lane] = intent.speed as f32;
+                block.watched |= u16::from(intent.watched) << lane;
+                block.braced |= u16::from(intent.braced) << lane;
                 if let Some(radius) = intent.radius {
-                    cohort.set_radius(lane, radius);
+                    block.set_radius(lane, radius);
                 }
             }
         };
         if parallel {
-            let chunks = cohorts.par_iter_mut().zip(self.tags.par_chunks_mut(LANES));
-            chunks.enumerate().for_each(steer_cohort);
+            let chunks = blocks.par_iter_mut().zip(self.tags.par_chunks_mut(LANES));
+            chunks.enumerate().for_each(steer_block);
         } else {
-            let chunks = cohorts.iter_mut().zip(self.tags.chunks_mut(LANES));
-            chunks.enumerate().for_each(steer_cohort);
+            let chunks = blocks.iter_mut().zip(self.tags.chunks_mut(LANES));
+            chunks.enumerate().for_each(steer_block);
         }
     }
 
@@ -200,10 +202,10 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
             self.rebuild_at = self.steps;
         }
         outcome.not_finite.map_or(Ok(()), |place| {
-            let cohort = &self.engine.cohorts[place / LANES];
-            let DVec2 { x, y } = cohort.position(place % LANES);
+            let block = &self.engine.blocks[place / LANES];
+            let DVec2 { x, y } = block.position(place % LANES);
             Err(Error::ForceNotFinite {
-                person: cohort.id(place % LANES),
+                person: block.id(place % LANES),
                 x,
                 y,
                 time: self.time(),
@@ -213,25 +215,25 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
 
     /// Everybody on the floor, in an order that follows their positions.
     pub fn people(&self) -> impl Iterator<Item = (PersonState, &Tag)> {
-        self.select(|cohort| cohort.present)
+        self.select(|block| block.present)
     }
 
     /// The same people, with their tags to be changed.
     pub fn people_mut(&mut self) -> impl Iterator<Item = (PersonState, &mut Tag)> {
-        let (period, cohorts) = (self.scene.walls.period(), &self.engine.cohorts);
+        let (period, blocks) = (self.scene.walls.period(), &self.engine.blocks);
         self.tags
             .iter_mut()
             .enumerate()
             .filter_map(move |(place, tag)| {
                 let (index, lane) = (place / LANES, place % LANES);
-                (cohorts[index].present >> lane & 1 == 1)
-                    .then(|| (state_of(&cohorts[index], lane, &period), tag))
+                (blocks[index].present >> lane & 1 == 1)
+                    .then(|| (state_of(&blocks[index], lane, &period), tag))
             })
     }
 
     /// Those whose [`Intent`] is [watched](Intent::watched).
     pub fn watched(&self) -> impl Iterator<Item = (PersonState, &Tag)> {
-        self.select(|cohort| cohort.present & cohort.watched)
+        self.select(|block| block.present & block.watched)
     }
 
     /// The number of people on the floor.
@@ -246,13 +248,13 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
 
     /// The highest pressure on anybody in the last step, in N/m.
     pub fn peak_pressure(&self) -> f64 {
-        let pressures = |cohort: &Cohort| {
-            lanes_in(cohort.present)
-                .map(|lane| cohort.pressure[lane])
+        let pressures = |block: &BlockState| {
+            lanes_in(block.present)
+                .map(|lane| block.pressure[lane])
                 .fold(0.0, f32::max)
         };
         self.engine
-            .cohorts
+            .blocks
             .iter()
             .map(pressures)
             .fold(0.0, f32::max)
@@ -286,26 +288,28 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
     }
 
     fn place_of(&self, id: u64) -> Option<usize> {
-        let cohorts = &self.engine.cohorts;
-        let is_present =
-            |&place: &usize| cohorts[place / LANES].present >> (place % LANES) & 1 == 1;
-        let with_id = |place: usize| (cohorts[place / LANES].id(place % LANES), place);
+        let blocks = &self.engine.blocks;
+        let is_present = |&place: &usize| blocks[place / LANES].present >> (place % LANES) & 1 == 1;
+        let with_id = |place: usize| (blocks[place / LANES].id(place % LANES), place);
         let places = self
             .places
             .get_or_init(|| (0..self.tags.len()).map(with_id).collect());
         places.get(&id).copied().filter(is_present)
     }
 
-    fn select(&self, chosen: impl Fn(&Cohort) -> u16) -> impl Iterator<Item = (PersonState, &Tag)> {
+    fn select(
+        &self,
+        chosen: impl Fn(&BlockState) -> u16,
+    ) -> impl Iterator<Item = (PersonState, &Tag)> {
         let period = self.scene.walls.period();
         self.engine
-            .cohorts
+            .blocks
             .iter()
             .enumerate()
-            .flat_map(move |(index, cohort)| {
-                lanes_in(chosen(cohort)).map(move |lane| {
+            .flat_map(move |(index, block)| {
+                lanes_in(chosen(block)).map(move |lane| {
                     (
-                        state_of(cohort, lane, &period),
+                        state_of(block, lane, &period),
                         &self.tags[index * LANES + lane],
                     )
                 })
@@ -314,14 +318,14 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
 }
 
 #[inline]
-fn state_of(cohort: &Cohort, lane: usize, period: &Period) -> PersonState {
+fn state_of(block: &BlockState, lane: usize, period: &Period) -> PersonState {
     PersonState {
-        id: cohort.id(lane),
-        position: period.wrap(cohort.position(lane)),
-        velocity: read(&cohort.velocity, lane),
-        heading: read(&cohort.heading, lane),
-        radius: cohort.radius[lane].into(),
-        pressure: cohort.pressure[lane].into(),
-        pinned: cohort.pinned >> lane & 1 == 1,
+        id: block.id(lane),
+        position: period.wrap(block.position(lane)),
+        velocity: read(&block.velocity, lane),
+        heading: read(&block.heading, lane),
+        radius: block.radius[lane].into(),
+        pressure: block.pressure[lane].into(),
+        pinned: block.pinned >> lane & 1 == 1,
     }
 }

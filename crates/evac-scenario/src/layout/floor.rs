@@ -262,15 +262,15 @@ fn funnel_room(spec: &FunnelRoom) -> Result<Plan, Error> {
     ];
     let door = within(key("door_width"), spec.door_width, 0.1..=width)?;
     let angle = within(key("angle"), spec.angle, 0.0..=80.0)?;
-    let (post, neck) = (
+    let (post, door_x) = (
         (width - door) / 2.0,
         length + (width - door) / 2.0 * angle.to_radians().tan(),
     );
-    let (outside, end) = (neck + 0.2, neck + 5.0);
+    let (outside, end) = (door_x + 0.2, door_x + 5.0);
     let south = [
         (0.0, 0.0),
         (length, 0.0),
-        (neck, post),
+        (door_x, post),
         (outside, post),
         (outside, 0.0),
         (end, 0.0),
@@ -280,7 +280,7 @@ fn funnel_room(spec: &FunnelRoom) -> Result<Plan, Error> {
     outline.dedup();
     let exit = DrawnExit {
         name: "door".to_owned(),
-        area: Rect::new((neck + 1.0, 0.0), (end, width))
+        area: Rect::new((door_x + 1.0, 0.0), (end, width))
             .to_polygon()
             .into(),
     };

@@ -1,8 +1,8 @@
-//! One step for one cohort: sense, ask the model, integrate, keep the walls.
+//! One step for one block: sense, ask the model, integrate, keep the walls.
 
 use fearless_simd::{mask32x16, prelude::*, u32x16};
 
-use super::cohort::{Cohort, Record, lanes_in};
+use super::block::{BlockState, Record, lanes_in};
 use super::lists::Lists;
 use super::{Pair, Scene, Vector, guard, load, sense, splat};
 use crate::{Block, Encounters, Forces, LANES, MAX_SPEED, Positions, WALL_MARGIN};
@@ -49,43 +49,42 @@ impl Step<'_> {
         &self,
         simd: S,
         index: usize,
-        cohort: &mut Cohort,
+        block: &mut BlockState,
         lists: &Lists<'_>,
         scratch: &mut StepScratch,
     ) -> Outcome {
         let mut forces = Forces::default();
-        self.find_forces(simd, (index, cohort), lists, scratch, &mut forces);
+        self.find_forces(simd, (index, block), lists, scratch, &mut forces);
 
-        let present = mask32x16::from_bitmask(simd, cohort.present.into());
-        let mut velocity = self.accelerate(simd, cohort, &forces);
-        if cohort.braced != 0 {
-            let braced = mask32x16::from_bitmask(simd, cohort.braced.into());
-            let heading = Pair::load(simd, &cohort.heading);
+        let present = mask32x16::from_bitmask(simd, block.present.into());
+        let mut velocity = self.accelerate(simd, block, &forces);
+        if block.braced != 0 {
+            let braced = mask32x16::from_bitmask(simd, block.braced.into());
+            let heading = Pair::load(simd, &block.heading);
             velocity = velocity.only(!braced) + (heading * velocity.dot(heading)).only(braced);
         }
         let speed = velocity.length();
         let finite = speed.is_finite();
-        let moving =
-            mask32x16::from_bitmask(simd, (cohort.present & !cohort.pinned).into()) & finite;
+        let moving = mask32x16::from_bitmask(simd, (block.present & !block.pinned).into()) & finite;
         let velocity =
             (velocity * (splat(simd, MAX_SPEED as f32) / speed.max(MAX_SPEED as f32))).only(moving);
-        let before = cohort.offset;
+        let before = block.offset;
         let offset = Pair::load(simd, &before)
             + velocity * splat(simd, self.scene.settings.time_step as f32);
-        cohort.velocity = velocity.to_lanes();
-        cohort.offset = offset.to_lanes();
-        cohort.pressure = *(load(simd, &forces.radial)
-            / (load(simd, &cohort.full_radius) * std::f32::consts::TAU));
+        block.velocity = velocity.to_lanes();
+        block.offset = offset.to_lanes();
+        block.pressure = *(load(simd, &forces.radial)
+            / (load(simd, &block.full_radius) * std::f32::consts::TAU));
 
         let near_wall = moving
             & (offset.length() + 2.0 * WALL_MARGIN as f32).simd_gt(load(simd, lists.clearance));
         let mut wall_stops = 0;
         for lane in lanes_in(near_wall.to_bitmask() as u16) {
-            wall_stops += u64::from(guard::keep_on_floor(self.scene, cohort, lane, &before));
+            wall_stops += u64::from(guard::keep_on_floor(self.scene, block, lane, &before));
         }
         let zero = splat(simd, 0.0);
         Outcome {
-            farthest_offset: Pair::load(simd, &cohort.offset).length().reduce_max(),
+            farthest_offset: Pair::load(simd, &block.offset).length().reduce_max(),
             wall_stops,
             calls: present.select(load(simd, &forces.calls), zero).reduce_sum() as u64,
             out_of_range: present
@@ -101,7 +100,7 @@ impl Step<'_> {
     fn find_forces<S: Simd>(
         &self,
         simd: S,
-        (index, cohort): (usize, &Cohort),
+        (index, block): (usize, &BlockState),
         lists: &Lists<'_>,
         scratch: &mut StepScratch,
         forces: &mut Forces,
@@ -117,34 +116,34 @@ impl Step<'_> {
         let people = sense::people(
             simd,
             self.scene,
-            (index * LANES, cohort),
+            (index * LANES, block),
             lists,
             self.records,
             &mut scratch.people,
         );
-        let walls = sense::walls(simd, self.scene, cohort, lists, &mut scratch.walls);
-        let block = Block {
+        let walls = sense::walls(simd, self.scene, block, lists, &mut scratch.walls);
+        let sensed = Block {
             step: self.number,
-            present: cohort.present,
-            id: &cohort.id,
-            positions: Positions(Some((&cohort.anchor, &cohort.offset))),
-            velocity: &cohort.velocity,
-            heading: &cohort.heading,
-            desired_speed: &cohort.desired_speed,
-            mass: &cohort.mass,
-            radius: &cohort.radius,
+            present: block.present,
+            id: &block.id,
+            positions: Positions(Some((&block.anchor, &block.offset))),
+            velocity: &block.velocity,
+            heading: &block.heading,
+            desired_speed: &block.desired_speed,
+            mass: &block.mass,
+            radius: &block.radius,
             people: &scratch.people[..people],
             walls: &scratch.walls[..walls],
         };
-        self.scene.model.forces(&block, forces);
+        self.scene.model.forces(&sensed, forces);
     }
 
     /// Solves `(m + dt · drag) Δv = dt · force`, which is implicit in the person's own friction. In
     /// a crush too stiff for the step, `m` is raised to what is stable; forces at rest are unchanged.
     #[inline(always)]
-    fn accelerate<S: Simd>(&self, simd: S, cohort: &Cohort, forces: &Forces) -> Pair<S> {
+    fn accelerate<S: Simd>(&self, simd: S, block: &BlockState, forces: &Forces) -> Pair<S> {
         let dt = self.scene.settings.time_step as f32;
-        let mass = load(simd, &cohort.mass)
+        let mass = load(simd, &block.mass)
             .max(load(simd, &forces.stiffness) * (STABLE_MASS_PER_SLOPE * dt * dt));
         let per_mass = splat(simd, dt) / mass;
         let xx = load(simd, &forces.drag[0]) * per_mass + 1.0;
@@ -152,21 +151,21 @@ impl Step<'_> {
         let yy = load(simd, &forces.drag[2]) * per_mass + 1.0;
         let mut kick = Pair::new(load(simd, &forces.x), load(simd, &forces.y)) * per_mass;
         if self.scene.settings.noise > 0.0 {
-            let walking = load(simd, &cohort.desired_speed).simd_gt(0.0);
-            kick = kick + self.noise(simd, cohort).only(walking);
+            let walking = load(simd, &block.desired_speed).simd_gt(0.0);
+            kick = kick + self.noise(simd, block).only(walking);
         }
         let determinant = (xx * yy - xy * xy).max(xx + yy - 1.0);
         let change =
             Pair::new(yy * kick.x - xy * kick.y, xx * kick.y - xy * kick.x) * determinant.recip();
-        Pair::load(simd, &cohort.velocity) + change
+        Pair::load(simd, &block.velocity) + change
     }
 
     /// Uniform kicks, keyed by seed, step and person. A few steps of them are Gaussian.
     #[inline(always)]
-    fn noise<S: Simd>(&self, simd: S, cohort: &Cohort) -> Pair<S> {
+    fn noise<S: Simd>(&self, simd: S, block: &BlockState) -> Pair<S> {
         let settings = &self.scene.settings;
         let key = split_mix(split_mix(settings.seed) ^ self.number);
-        let bits = mix(mix(u32x16::load_array(simd, cohort.id) ^ key as u32) + (key >> 32) as u32);
+        let bits = mix(mix(u32x16::load_array(simd, block.id) ^ key as u32) + (key >> 32) as u32);
         let scale = (settings.noise * (12.0 * settings.time_step).sqrt() / 65536.0) as f32;
         let x: Vector<S> = (bits >> 16).cast_signed().to_float();
         let y: Vector<S> = (bits & 0xffff).cast_signed().to_float();
@@ -174,20 +173,20 @@ impl Step<'_> {
     }
 }
 
-/// Writes what neighbours will read of this cohort.
+/// Writes what neighbours will read of this block.
 #[inline(always)]
 pub(super) fn publish<S: Simd>(
     simd: S,
     scene: &Scene,
-    cohort: &Cohort,
+    block: &BlockState,
     lists: &Lists<'_>,
     records: &mut [Record; LANES],
 ) {
     let position = scene
         .fixed_point
-        .shift(lists.anchor, Pair::load(simd, &cohort.offset));
-    let velocity = Pair::load(simd, &cohort.velocity);
-    let velocity_x = mask32x16::from_bitmask(simd, cohort.present.into())
+        .shift(lists.anchor, Pair::load(simd, &block.offset));
+    let velocity = Pair::load(simd, &block.velocity);
+    let velocity_x = mask32x16::from_bitmask(simd, block.present.into())
         .select(velocity.x, splat(simd, f32::NAN));
     lane_math::to_records([position.x, position.y, velocity_x, velocity.y], records);
 }

@@ -3,31 +3,31 @@
 use glam::DVec2;
 
 use super::Scene;
-use super::cohort::{Cohort, read, write};
+use super::block::{BlockState, read, write};
 use crate::{Lanes, WALL_MARGIN};
 
 /// Replaces a move into a wall by a slide along it, or else by none. Returns whether it did.
 pub(super) fn keep_on_floor(
     scene: &Scene,
-    cohort: &mut Cohort,
+    block: &mut BlockState,
     lane: usize,
     before: &[Lanes; 2],
 ) -> bool {
-    let from = cohort.anchor[lane] + read(before, lane);
-    let Some(away) = obstruction(scene, from, cohort.position(lane)) else {
+    let from = block.anchor[lane] + read(before, lane);
+    let Some(away) = obstruction(scene, from, block.position(lane)) else {
         return false;
     };
-    let velocity = read(&cohort.velocity, lane);
+    let velocity = read(&block.velocity, lane);
     let slide = velocity - away * velocity.dot(away).min(0.0);
-    write(&mut cohort.velocity, lane, slide);
+    write(&mut block.velocity, lane, slide);
     write(
-        &mut cohort.offset,
+        &mut block.offset,
         lane,
         read(before, lane) + slide * scene.settings.time_step,
     );
-    if obstruction(scene, from, cohort.position(lane)).is_some() {
-        write(&mut cohort.velocity, lane, DVec2::ZERO);
-        write(&mut cohort.offset, lane, read(before, lane));
+    if obstruction(scene, from, block.position(lane)).is_some() {
+        write(&mut block.velocity, lane, DVec2::ZERO);
+        write(&mut block.offset, lane, read(before, lane));
     }
     true
 }

@@ -1,30 +1,30 @@
-//! The people and walls that a cohort may meet before the next rebuild.
+//! The people and walls that a block may meet before the next rebuild.
 
 use std::ops::Range;
 
 use fearless_simd::{prelude::*, u32x16};
 use glam::DVec2;
 
-use super::cohort::{Cohort, Record, lanes_in, write};
+use super::block::{BlockState, Record, lanes_in, write};
 use super::sight::{may_be_felt, may_be_hidden};
 use super::strips::{Cursor, Strips};
 use super::{Pair, SKIN, Scene, load, splat};
 use crate::walls::Segment;
 use crate::{ABSENT, LANES, Lanes};
 
-/// The lists of consecutive cohorts, end to end, so that a step reads memory in order.
+/// The lists of consecutive blocks, end to end, so that a step reads memory in order.
 #[derive(Debug, Default)]
 pub(super) struct ListStore {
-    cohorts: usize,
+    blocks: usize,
     anchors: Vec<Anchors>,
-    /// Each cohort's rows of people and of walls.
+    /// Each block's rows of people and of walls.
     rows: Vec<[Range<usize>; 2]>,
     people: Vec<PeopleRow>,
     opposition: Vec<Lanes>,
     walls: Vec<WallRow>,
 }
 
-/// One cohort's lists. Row `k` holds the k-th neighbour or wall of each person.
+/// One block's lists. Row `k` holds the k-th neighbour or wall of each person.
 pub(super) struct Lists<'a> {
     /// In fixed point.
     pub anchor: &'a [[u32; LANES]; 2],
@@ -44,23 +44,23 @@ struct Anchors {
 }
 
 impl ListStore {
-    /// Empties the store for this many cohorts.
-    pub fn clear(&mut self, cohorts: usize) {
-        self.cohorts = cohorts;
+    /// Empties the store for this many blocks.
+    pub fn clear(&mut self, blocks: usize) {
+        self.blocks = blocks;
         self.anchors.clear();
-        self.anchors.reserve_exact(cohorts);
+        self.anchors.reserve_exact(blocks);
         self.rows.clear();
         self.people.clear();
         self.opposition.clear();
         self.walls.clear();
     }
 
-    /// Grows to what all the cohorts are likely to need. Doubling would waste a third of the
+    /// Grows to what all the blocks are likely to need. Doubling would waste a third of the
     /// engine's largest buffer.
     fn make_room(&mut self, rows: usize) {
         let needed = self.people.len() + rows;
         if needed > self.people.capacity() {
-            let expected = needed * self.cohorts / self.anchors.len().max(1);
+            let expected = needed * self.blocks / self.anchors.len().max(1);
             self.people
                 .reserve_exact(expected.max(needed) + expected / 16 - self.people.len());
         }
@@ -113,13 +113,13 @@ pub(super) struct ListScratch {
 pub(super) struct Survey<'a> {
     pub scene: &'a Scene,
     pub strips: &'a Strips,
-    pub cohorts: &'a [Cohort],
+    pub blocks: &'a [BlockState],
     /// Everybody's radius and heading.
     pub bodies: &'a [Record],
 }
 
 impl Survey<'_> {
-    /// Appends the lists of the cohort at `index`.
+    /// Appends the lists of the block at `index`.
     #[inline(always)]
     pub fn fill<S: Simd>(
         &self,
@@ -129,15 +129,15 @@ impl Survey<'_> {
         cursor: &mut Cursor,
         scratch: &mut ListScratch,
     ) {
-        let cohort = &self.cohorts[index];
+        let block = &self.blocks[index];
         let own_places: [u32; LANES] = std::array::from_fn(|lane| (index * LANES + lane) as u32);
         let (mut anchors, first_row, first_wall) =
             (Anchors::default(), lists.people.len(), lists.walls.len());
         scratch.places.clear();
-        for lane in lanes_in(cohort.present) {
-            let point = cohort.anchor[lane];
+        for lane in lanes_in(block.present) {
+            let point = block.anchor[lane];
             [anchors.fixed[0][lane], anchors.fixed[1][lane]] = self.scene.fixed_point.encode(point);
-            let clearance = self.list_walls(cohort, lane, &mut lists.walls, first_wall, scratch);
+            let clearance = self.list_walls(block, lane, &mut lists.walls, first_wall, scratch);
             anchors.clearance[lane] = clearance as f32;
 
             let mut count =
@@ -165,14 +165,14 @@ impl Survey<'_> {
             let [radius, heading_x, heading_y, _] = lane_math::gather(simd, self.bodies, &place);
             let nobody =
                 u32x16::load_array(simd, place).simd_eq(u32x16::load_array(simd, own_places));
-            let touch = nobody.select(splat(simd, -ABSENT), radius + load(simd, &cohort.radius));
+            let touch = nobody.select(splat(simd, -ABSENT), radius + load(simd, &block.radius));
             lists.people.push(PeopleRow {
                 place,
                 touch: *touch,
             });
             if self.scene.reach.opposition {
                 let alignment =
-                    Pair::new(heading_x, heading_y).dot(Pair::load(simd, &cohort.heading));
+                    Pair::new(heading_x, heading_y).dot(Pair::load(simd, &block.heading));
 
                 lists.opposition.push(*(-alignment).max(0.0));
             }
@@ -182,7 +182,7 @@ impl Survey<'_> {
     /// Fills one lane of the rows from `first_row` on, and returns the clearance.
     fn list_walls(
         &self,
-        cohort: &Cohort,
+        block: &BlockState,
         lane: usize,
         rows: &mut Vec<WallRow>,
         first_row: usize,
@@ -195,13 +195,13 @@ impl Survey<'_> {
             reach,
             ..
         } = self.scene;
-        let point = cohort.anchor[lane];
+        let point = block.anchor[lane];
         let nearby = grid
             .near(point)
             .iter()
             .map(|&index| &walls.segments[index as usize]);
         let mut least_square = wall_range * wall_range;
-        let range = reach.walls + f64::from(cohort.radius[lane]) + SKIN / 2.0;
+        let range = reach.walls + f64::from(block.radius[lane]) + SKIN / 2.0;
         let ListScratch { facing, close, .. } = scratch;
         facing.clear();
         close.clear();
@@ -264,7 +264,7 @@ impl Survey<'_> {
 
     fn sees(&self, point: DVec2, entry: u32, facing: &[Segment]) -> bool {
         let place = self.strips.place(entry) as usize;
-        let anchor = self.cohorts[place / LANES].anchor[place % LANES];
+        let anchor = self.blocks[place / LANES].anchor[place % LANES];
         let other = self
             .strips
             .position(entry, anchor, &self.scene.walls.period);

@@ -1,7 +1,7 @@
 //! The state of a crowd and the two things done to it: rebuilding its lists, and stepping.
 
 mod advance;
-mod cohort;
+mod block;
 mod guard;
 mod lanes;
 mod lists;
@@ -16,7 +16,7 @@ use fearless_simd::{Level, dispatch};
 use glam::DVec2;
 
 pub(crate) use advance::Outcome;
-pub(crate) use cohort::{Cohort, lanes_in, read, write};
+pub(crate) use block::{BlockState, lanes_in, read, write};
 pub(crate) use lanes::{Pair, Vector, load, ones, splat};
 pub use neighbours::Neighbours;
 pub(crate) use neighbours::Surroundings;
@@ -24,24 +24,24 @@ pub(crate) use scene::Scene;
 
 use crate::LANES;
 use advance::{Step, publish};
-use cohort::Record;
+use block::Record;
 use lists::Survey;
 use share::{Share, Split, share_size};
 use strips::{Cursor, Strips};
 
 /// Lists reach this much further than the law, in m, and last until someone has moved half of it.
 const SKIN: f64 = 0.4;
-/// Below this many cohorts, waking another thread costs more than it saves.
-const PARALLEL_COHORTS: usize = 128;
+/// Below this many blocks, waking another thread costs more than it saves.
+const PARALLEL_BLOCKS: usize = 128;
 
 #[derive(Debug)]
 pub(crate) struct Engine {
-    pub cohorts: Vec<Cohort>,
-    previous: Vec<Cohort>,
+    pub blocks: Vec<BlockState>,
+    previous: Vec<BlockState>,
 
     records: Vec<[Record; LANES]>,
     next_records: Vec<[Record; LANES]>,
-    /// A copy of the cohorts' own, to read while those are steered.
+    /// A copy of the blocks' own, to read while those are steered.
     braced: Vec<u16>,
     strips: Strips,
     shares: Vec<Share>,
@@ -51,7 +51,7 @@ pub(crate) struct Engine {
 impl Engine {
     pub fn new() -> Self {
         Self {
-            cohorts: Vec::new(),
+            blocks: Vec::new(),
             previous: Vec::new(),
 
             records: Vec::new(),
@@ -64,7 +64,7 @@ impl Engine {
     }
 
     pub fn is_parallel(&self) -> bool {
-        self.cohorts.len() >= PARALLEL_COHORTS && rayon::current_num_threads() > 1
+        self.blocks.len() >= PARALLEL_BLOCKS && rayon::current_num_threads() > 1
     }
 
     pub fn has_outrun_lists(outcome: &Outcome) -> bool {
@@ -73,20 +73,20 @@ impl Engine {
 
     /// Hides a person from their neighbours at once. The next rebuild frees their place.
     pub fn remove(&mut self, place: usize) {
-        self.cohorts[place / LANES].present &= !(1 << (place % LANES));
+        self.blocks[place / LANES].present &= !(1 << (place % LANES));
         if let Some(record) = self.records.as_flattened_mut().get_mut(place) {
             record[2] = f32::NAN;
         }
     }
 
-    /// The cohorts, to be changed, beside what their people could see after the last step.
+    /// The blocks, to be changed, beside what their people could see after the last step.
     pub fn with_surroundings<'a>(
         &'a mut self,
         scene: &'a Scene,
-    ) -> (&'a mut [Cohort], Surroundings<'a>) {
+    ) -> (&'a mut [BlockState], Surroundings<'a>) {
         self.braced.clear();
         self.braced
-            .extend(self.cohorts.iter().map(|cohort| cohort.braced));
+            .extend(self.blocks.iter().map(|block| block.braced));
         let per_share = share_size(self.records.len());
         let surroundings = Surroundings {
             shares: &self.shares,
@@ -95,21 +95,21 @@ impl Engine {
             records: self.records.as_flattened(),
             fixed_point: &scene.fixed_point,
         };
-        (&mut self.cohorts, surroundings)
+        (&mut self.blocks, surroundings)
     }
 
     /// Sorts people by position and lists their surroundings. Returns each person's old place.
     pub fn rebuild(&mut self, scene: &Scene) -> &[u32] {
         self.reorder(scene);
         self.strips
-            .index(&self.cohorts, &scene.walls.period, self.is_parallel());
+            .index(&self.blocks, &scene.walls.period, self.is_parallel());
 
         let (split, level) = (self.split(), self.level);
         let bodies = self.next_records.as_flattened();
         let survey = Survey {
             scene,
             strips: &self.strips,
-            cohorts: &self.cohorts,
+            blocks: &self.blocks,
             bodies,
         };
         split.run(&mut self.previous, &mut self.records, &mut self.shares, |first, _, records, share| {
@@ -118,7 +118,7 @@ impl Engine {
             dispatch!(level, simd => {
                 for (index, records) in records.iter_mut().enumerate() {
                     survey.fill(simd, first + index, &mut share.lists, &mut cursor, &mut share.listing);
-                    publish(simd, scene, &survey.cohorts[first + index], &share.lists.get(index), records);
+                    publish(simd, scene, &survey.blocks[first + index], &share.lists.get(index), records);
                 }
             });
         });
@@ -132,13 +132,13 @@ impl Engine {
             number,
             records: self.records.as_flattened(),
         };
-        split.run(&mut self.cohorts, &mut self.next_records, &mut self.shares, |first, cohorts, records, share| {
+        split.run(&mut self.blocks, &mut self.next_records, &mut self.shares, |first, blocks, records, share| {
             let mut outcome = Outcome::default();
             dispatch!(level, simd => {
-                for (index, (cohort, records)) in cohorts.iter_mut().zip(records).enumerate() {
+                for (index, (block, records)) in blocks.iter_mut().zip(records).enumerate() {
                     let lists = share.lists.get(index);
-                    outcome.merge(step.advance(simd, first + index, cohort, &lists, &mut share.step));
-                    publish(simd, scene, cohort, &lists, records);
+                    outcome.merge(step.advance(simd, first + index, block, &lists, &mut share.step));
+                    publish(simd, scene, block, &lists, records);
                 }
             });
             share.outcome = outcome;
@@ -156,45 +156,45 @@ impl Engine {
         let period = &scene.walls.period;
         let parallel = self.is_parallel();
         self.strips.sort(
-            &self.cohorts,
+            &self.blocks,
             period,
             self.lowest_corner(scene),
             scene.search_distance,
             parallel,
         );
 
-        std::mem::swap(&mut self.cohorts, &mut self.previous);
+        std::mem::swap(&mut self.blocks, &mut self.previous);
         let count = self.strips.order.len().div_ceil(LANES);
-        self.cohorts.resize_with(count, Cohort::default);
+        self.blocks.resize_with(count, BlockState::default);
 
         self.records.resize(count, Default::default());
         self.next_records.resize(count, Default::default());
         let split = self.split();
         self.shares
-            .resize_with(count.div_ceil(split.cohorts), Share::default);
+            .resize_with(count.div_ceil(split.blocks), Share::default);
         let (order, previous) = (&self.strips.order, &self.previous);
         split.run(
-            &mut self.cohorts,
+            &mut self.blocks,
             &mut self.next_records,
             &mut self.shares,
-            |first, cohorts, bodies, _| {
-                for ((cohort, bodies), sources) in cohorts
+            |first, blocks, bodies, _| {
+                for ((block, bodies), sources) in blocks
                     .iter_mut()
                     .zip(bodies)
                     .zip(order.chunks(LANES).skip(first))
                 {
-                    *cohort = Cohort::default();
+                    *block = BlockState::default();
                     for (lane, &source) in (0..LANES).zip(sources) {
-                        cohort.copy_lane(
+                        block.copy_lane(
                             lane,
                             &previous[source as usize / LANES],
                             source as usize % LANES,
                             period,
                         );
                         bodies[lane] = [
-                            cohort.radius[lane],
-                            cohort.heading[0][lane],
-                            cohort.heading[1][lane],
+                            block.radius[lane],
+                            block.heading[0][lane],
+                            block.heading[1][lane],
                             0.0,
                         ];
                     }
@@ -205,19 +205,19 @@ impl Engine {
 
     /// A point that nobody is left of or below.
     fn lowest_corner(&self, scene: &Scene) -> DVec2 {
-        let lowest = |cohort: &Cohort| {
-            lanes_in(cohort.present)
-                .map(|lane| cohort.anchor[lane])
+        let lowest = |block: &BlockState| {
+            lanes_in(block.present)
+                .map(|lane| block.anchor[lane])
                 .fold(DVec2::MAX, DVec2::min)
         };
-        let low = self.cohorts.iter().map(lowest).fold(DVec2::MAX, DVec2::min) - 2.0;
+        let low = self.blocks.iter().map(lowest).fold(DVec2::MAX, DVec2::min) - 2.0;
         let period = &scene.walls.period;
         DVec2::select(period.length.cmpgt(DVec2::ZERO), period.origin, low)
     }
 
     fn split(&self) -> Split {
         Split {
-            cohorts: share_size(self.cohorts.len()),
+            blocks: share_size(self.blocks.len()),
             parallel: self.is_parallel(),
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::cohort::{FixedPoint, Record};
+use super::block::{FixedPoint, Record};
 use super::share::Share;
 use crate::{LANES, Neighbour};
 
@@ -10,7 +10,7 @@ use crate::{LANES, Neighbour};
 pub(crate) struct Surroundings<'a> {
     pub(super) shares: &'a [Share],
     pub(super) per_share: usize,
-    /// By cohort, a bit for each lane.
+    /// By block, a bit for each lane.
     pub(super) braced: &'a [u16],
     pub(super) records: &'a [Record],
     pub(super) fixed_point: &'a FixedPoint,

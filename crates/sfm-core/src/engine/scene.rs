@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::SKIN;
-use super::cohort::FixedPoint;
+use super::block::FixedPoint;
 use crate::error::{Error, check};
 use crate::walls::SegmentGrid;
 use crate::{ForceModel, MAX_SPEED, Reach, Settings, WallId, Walls};

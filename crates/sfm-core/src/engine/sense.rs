@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::cohort::{Cohort, Record};
+use super::block::{BlockState, Record};
 use super::lists::Lists;
 use super::{Pair, Scene, load, splat};
 use crate::{ABSENT, Encounters};
@@ -15,15 +15,15 @@ const LEAST_DISTANCE: f32 = 1e-6;
 pub(super) fn people<S: Simd>(
     simd: S,
     scene: &Scene,
-    (first_place, cohort): (usize, &Cohort),
+    (first_place, block): (usize, &BlockState),
     lists: &Lists<'_>,
     records: &[Record],
     rows: &mut [Encounters],
 ) -> usize {
     let position = scene
         .fixed_point
-        .shift(lists.anchor, Pair::load(simd, &cohort.offset));
-    let velocity = Pair::load(simd, &cohort.velocity);
+        .shift(lists.anchor, Pair::load(simd, &block.offset));
+    let velocity = Pair::load(simd, &block.velocity);
     let mut count = 0;
     for (index, row) in lists.people.iter().enumerate() {
         let [x, y, velocity_x, velocity_y] = lane_math::gather(simd, records, &row.place);
@@ -41,7 +41,7 @@ pub(super) fn people<S: Simd>(
             apart.x = coincide.select(load(simd, &std::array::from_fn(side)), apart.x);
         }
         let encounters = &mut rows[index];
-        encounters.radius = *(load(simd, &row.touch) - load(simd, &cohort.radius));
+        encounters.radius = *(load(simd, &row.touch) - load(simd, &block.radius));
         encounters.gap = *felt.select(gap, splat(simd, ABSENT));
         encounters.normal = (apart * distance.recip()).only(felt).to_lanes();
         encounters.relative_velocity = (Pair::new(velocity_x, velocity_y) - velocity)
@@ -60,11 +60,11 @@ pub(super) fn people<S: Simd>(
 pub(super) fn walls<S: Simd>(
     simd: S,
     scene: &Scene,
-    cohort: &Cohort,
+    block: &BlockState,
     lists: &Lists<'_>,
     rows: &mut [Encounters],
 ) -> usize {
-    let offset = Pair::load(simd, &cohort.offset);
+    let offset = Pair::load(simd, &block.offset);
     let mut count = 0;
     for row in lists.walls {
         let tangent = Pair::load(simd, &row.tangent);
@@ -80,14 +80,14 @@ pub(super) fn walls<S: Simd>(
 
         let apart = Pair::new(local.x.min(0.0), local.y);
         let distance = apart.length().max(LEAST_DISTANCE);
-        let gap = distance - load(simd, &cohort.radius);
+        let gap = distance - load(simd, &block.radius);
         let felt = (face | corner) & gap.simd_lt(scene.reach.walls as f32);
         let encounters = &mut rows[count];
         encounters.gap = *felt.select(gap, splat(simd, ABSENT));
         encounters.normal = ((tangent * apart.x + tangent.perp() * apart.y) * distance.recip())
             .only(felt)
             .to_lanes();
-        encounters.relative_velocity = (-Pair::load(simd, &cohort.velocity)).only(felt).to_lanes();
+        encounters.relative_velocity = (-Pair::load(simd, &block.velocity)).only(felt).to_lanes();
         count += usize::from(felt.any_true());
     }
     count

@@ -3,15 +3,15 @@
 use rayon::prelude::*;
 
 use super::advance::{Outcome, StepScratch};
-use super::cohort::{Cohort, Record};
+use super::block::{BlockState, Record};
 use super::lists::{ListScratch, ListStore};
 use crate::LANES;
 
-/// The work is cut into at most this many shares, of at least [`LEAST_SHARE`] cohorts.
+/// The work is cut into at most this many shares, of at least [`LEAST_SHARE`] blocks.
 const MOST_SHARES: usize = 256;
 const LEAST_SHARE: usize = 32;
 
-/// What belongs to one run of consecutive cohorts.
+/// What belongs to one run of consecutive blocks.
 #[derive(Debug, Default)]
 pub(super) struct Share {
     pub lists: ListStore,
@@ -20,41 +20,40 @@ pub(super) struct Share {
     pub outcome: Outcome,
 }
 
-pub(super) fn share_size(cohorts: usize) -> usize {
-    cohorts.div_ceil(MOST_SHARES).max(LEAST_SHARE)
+pub(super) fn share_size(blocks: usize) -> usize {
+    blocks.div_ceil(MOST_SHARES).max(LEAST_SHARE)
 }
 
 /// How the work is shared out. The size of a share does not depend on the threads.
 #[derive(Clone, Copy)]
 pub(super) struct Split {
-    pub cohorts: usize,
+    pub blocks: usize,
     pub parallel: bool,
 }
 
 impl Split {
-    /// Runs `work` on each share's cohorts and records, with the index of its first cohort.
+    /// Runs `work` on each share's blocks and records, with the index of its first block.
     pub fn run(
         self,
-        cohorts: &mut [Cohort],
+        blocks: &mut [BlockState],
         records: &mut [[Record; LANES]],
         shares: &mut [Share],
-        work: impl Fn(usize, &mut [Cohort], &mut [[Record; LANES]], &mut Share) + Sync,
+        work: impl Fn(usize, &mut [BlockState], &mut [[Record; LANES]], &mut Share) + Sync,
     ) {
-        let work = |(index, ((cohorts, records), share))| {
-            work(index * self.cohorts, cohorts, records, share)
-        };
+        let work =
+            |(index, ((blocks, records), share))| work(index * self.blocks, blocks, records, share);
         if self.parallel {
-            cohorts
-                .par_chunks_mut(self.cohorts)
-                .zip(records.par_chunks_mut(self.cohorts))
+            blocks
+                .par_chunks_mut(self.blocks)
+                .zip(records.par_chunks_mut(self.blocks))
                 .zip(shares)
                 .with_max_len(1)
                 .enumerate()
                 .for_each(work);
         } else {
-            cohorts
-                .chunks_mut(self.cohorts)
-                .zip(records.chunks_mut(self.cohorts))
+            blocks
+                .chunks_mut(self.blocks)
+                .zip(records.chunks_mut(self.blocks))
                 .zip(shares)
                 .enumerate()
                 .for_each(work);

@@ -4,7 +4,7 @@ use fearless_simd::{prelude::*, u32x16};
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::cohort::{Cohort, lanes_in};
+use super::block::{BlockState, lanes_in};
 use super::{Vector, splat};
 use crate::{LANES, Lanes, Period};
 
@@ -43,7 +43,7 @@ impl Strips {
     /// Finds the new [`order`](Self::order). Nobody may be left of or below `low`.
     pub fn sort(
         &mut self,
-        cohorts: &[Cohort],
+        blocks: &[BlockState],
         period: &Period,
         low: DVec2,
         distance: f64,
@@ -61,10 +61,10 @@ impl Strips {
                 period.length[axis] == 0.0 || (first[axis]..last[axis]).contains(&point[axis])
             })
         };
-        for (index, cohort) in cohorts.iter().enumerate() {
-            for lane in lanes_in(cohort.present) {
+        for (index, block) in blocks.iter().enumerate() {
+            for lane in lanes_in(block.present) {
                 let (point, place) = (
-                    period.wrap(cohort.position(lane)),
+                    period.wrap(block.position(lane)),
                     (index * LANES + lane) as u64,
                 );
                 keys.push(self.key(point) | place);
@@ -95,8 +95,8 @@ impl Strips {
         self.keys = keys;
     }
 
-    /// Prepares the search, once the cohorts are in the new order.
-    pub fn index(&mut self, cohorts: &[Cohort], period: &Period, parallel: bool) {
+    /// Prepares the search, once the blocks are in the new order.
+    pub fn index(&mut self, blocks: &[BlockState], period: &Period, parallel: bool) {
         let count = self.keys.len();
         for column in [&mut self.strip, &mut self.place] {
             column.resize(count + LANES, 0);
@@ -127,7 +127,7 @@ impl Strips {
                 } else {
                     first + index
                 };
-                let mut point = cohorts[place / LANES].anchor[place % LANES] - origin;
+                let mut point = blocks[place / LANES].anchor[place % LANES] - origin;
                 strips[index] = (key >> (PLACE_BITS + X_BITS)) as u32;
                 if key & GHOST != 0 {
                     let steps = (key >> PLACE_BITS) % (1 << X_BITS);

@@ -10,7 +10,7 @@ use crate::{LANES, Lanes, Period, Person};
 /// offset. So survey coordinates lose nothing, and a step works in single precision alone.
 #[derive(Clone, Debug, Default)]
 #[repr(C, align(64))]
-pub(crate) struct Cohort {
+pub(crate) struct BlockState {
     pub offset: [Lanes; 2],
     pub velocity: [Lanes; 2],
     pub heading: [Lanes; 2],
@@ -31,7 +31,7 @@ pub(crate) struct Cohort {
     pub braced: u16,
 }
 
-impl Cohort {
+impl BlockState {
     #[inline]
     pub fn position(&self, lane: usize) -> DVec2 {
         self.anchor[lane] + read(&self.offset, lane)
