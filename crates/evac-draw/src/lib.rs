@@ -24,6 +24,7 @@ mod axis;
 mod chart;
 mod colour;
 mod floor;
+mod sheet;
 mod svg;
 
 pub use chart::Chart;

@@ -1,13 +1,9 @@
-//! What charts and floor pictures share: the root element, text and round numbers.
+//! What charts and floor pictures share: text and round numbers.
 
-/// The text without the characters that XML forbids.
-pub(crate) fn printable(text: &str) -> String {
+/// The text as XML, without the characters that XML forbids.
+pub(crate) fn escape(text: &str) -> String {
     let forbidden = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
     text.replace(forbidden, " ")
-}
-
-pub(crate) fn escape(text: &str) -> String {
-    printable(text)
         .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
@@ -52,26 +48,6 @@ pub(crate) fn flow_into_rows(
         (offset - width, row)
     };
     widths.map(place).collect()
-}
-
-/// A whole picture, `size` pixels large, whose body is drawn in `units_per_pixel`.
-///
-/// It shrinks to fit a narrower container, and has no ids or style sheets that could clash with
-/// another picture in the same page.
-pub(crate) fn document(
-    title: &str,
-    [width, height]: [f64; 2],
-    units_per_pixel: f64,
-    body: &str,
-) -> String {
-    let (view_width, view_height) = (width * units_per_pixel, height * units_per_pixel);
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-         viewBox=\"0 0 {view_width} {view_height}\" style=\"max-width:100%;height:auto\" role=\"img\" \
-         aria-label=\"{}\" font-family=\"sans-serif\" stroke-linejoin=\"round\" stroke-linecap=\"round\">\n\
-         <rect width=\"{view_width}\" height=\"{view_height}\" fill=\"#fff\"/>\n{body}</svg>\n",
-        escape(title)
-    )
 }
 
 /// The largest of 1, 2 and 5 times a power of ten that is at most `limit`.

@@ -1,16 +1,16 @@
 //! Where data falls within a chart.
 
-use super::canvas::{FONT, MARGIN, Pixel, units};
 use super::{Chart, Datum};
 use crate::axis::Axis;
+use crate::sheet::{FONT, MARGIN, Pixel, rounded};
 use crate::svg::text_width;
 
 /// The plot area: its edges in pixels and its axes.
 pub(super) struct Frame {
-    pub left: f64,
-    pub right: f64,
-    pub top: f64,
-    pub bottom: f64,
+    left: f64,
+    right: f64,
+    top: f64,
+    bottom: f64,
     pub x: Axis,
     pub y: Axis,
 }
@@ -50,16 +50,16 @@ impl Frame {
     }
 
     pub(super) fn shares(&self, x: f64, y: f64) -> Pixel {
-        (self.x.share(x), self.y.share(y))
+        [self.x.share(x), self.y.share(y)]
     }
 
     /// The pixel at these shares of the axes, kept inside the frame.
-    pub(super) fn pixel(&self, (across, up): Pixel) -> Pixel {
+    pub(super) fn pixel(&self, [across, up]: Pixel) -> Pixel {
         let x = self.left + across.clamp(0.0, 1.0) * (self.right - self.left);
-        (
+        [
             x,
             self.bottom - up.clamp(0.0, 1.0) * (self.bottom - self.top),
-        )
+        ]
     }
 
     /// The stretches of the line that are inside the frame, in pixels.
@@ -74,7 +74,9 @@ impl Frame {
             };
             let [from, to] = ends.map(|end| self.pixel(end));
             match paths.last_mut() {
-                Some(path) if path.last().copied().map(units) == Some(units(from)) => path.push(to),
+                Some(path) if path.last().copied().map(rounded) == Some(rounded(from)) => {
+                    path.push(to)
+                }
                 _ => paths.push(vec![from, to]),
             }
         }
@@ -85,7 +87,7 @@ impl Frame {
 /// The part of a segment within the unit square.
 fn clip(from: Pixel, to: Pixel) -> Option<[Pixel; 2]> {
     let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
-    for (start, change) in [(from.0, to.0 - from.0), (from.1, to.1 - from.1)] {
+    for (start, change) in [0, 1].map(|axis| (from[axis], to[axis] - from[axis])) {
         if change != 0.0 {
             let (at_zero, at_one) = (-start / change, (1.0 - start) / change);
             enter = enter.max(at_zero.min(at_one));
@@ -94,11 +96,6 @@ fn clip(from: Pixel, to: Pixel) -> Option<[Pixel; 2]> {
             return None;
         }
     }
-    let along = |share: f64| {
-        (
-            from.0 + share * (to.0 - from.0),
-            from.1 + share * (to.1 - from.1),
-        )
-    };
+    let along = |share: f64| [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]));
     (enter <= leave).then(|| [along(enter), along(leave)])
 }

@@ -1,6 +1,5 @@
 //! Charts of numbers against numbers.
 
-mod canvas;
 mod frame;
 mod render;
 

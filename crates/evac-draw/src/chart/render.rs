@@ -1,212 +1,140 @@
 //! Draws a chart's title, legend, axes and series.
 
-use plotters::prelude::*;
-use plotters::style::text_anchor::HPos;
-
-use super::canvas::{Canvas, Drawn, FONT, MARGIN, UNITS, rgb};
 use super::frame::Frame;
 use super::{Chart, Datum, Kind, Series};
 use crate::Colour;
-use crate::svg::{document, flow_into_rows, shortened, text_width};
+use crate::sheet::{FONT, MARGIN, Pixel, Sheet, path_through};
+use crate::svg::{flow_into_rows, shortened, text_width};
 
 const GRID: Colour = Colour(0xe4, 0xe8, 0xec);
 const LEGEND_ROW: f64 = 19.0;
+const CENTRED: &str = "text-anchor=\"middle\"";
 
 pub(super) fn render(chart: &Chart) -> String {
-    let size = chart.size.map(f64::from);
-    let mut drawing = String::new();
-    let backend = SVGBackend::with_string(
-        &mut drawing,
-        ((size[0] * UNITS) as u32, (size[1] * UNITS) as u32),
+    let mut sheet = Sheet::default();
+    let [width, height] = chart.size.map(f64::from);
+    let room = width - 2.0 * MARGIN;
+    let title_size = (17.0 * room / text_width(&chart.title, 17.0)).clamp(12.0, 17.0);
+    let title = shortened(&chart.title, title_size, room + 1.0);
+    sheet.text(
+        &title,
+        [MARGIN, 28.0],
+        &format!("font-size=\"{title_size:.1}\""),
     );
-    // Only input and output can fail, and a string has neither.
-    let _ = Canvas(backend.into_drawing_area()).draw(chart);
-    let body = drawing
-        .split_once('>')
-        .and_then(|(_, rest)| rest.rsplit_once("</svg>"));
-    document(&chart.title, size, UNITS, body.map_or("", |(body, _)| body))
+    // Series of one name share the colour of the first.
+    let mut names: Vec<&str> = Vec::new();
+    let mut coloured: Vec<(&Series, Colour)> = Vec::new();
+    for series in &chart.series {
+        let known = names.iter().position(|name| *name == series.name);
+        coloured.push((series, Colour::series(known.unwrap_or(names.len()))));
+        names.extend(known.is_none().then_some(series.name.as_str()));
+    }
+    coloured.sort_by_key(|(series, _)| series.kind);
+    names.retain(|name| !name.is_empty());
+    let top = legend(&names, &coloured, [room, height / 3.0], &mut sheet);
+    let frame = Frame::new(chart, top);
+    axes(chart, &frame, &mut sheet);
+    for (series, colour) in coloured {
+        plot(series, colour, &frame, &mut sheet);
+    }
+    sheet.into_svg(&chart.title, [width, height])
 }
 
-impl Canvas<'_> {
-    fn draw(self, chart: &Chart) -> Drawn {
-        let [width, height] = chart.size.map(f64::from);
-        let room = width - 2.0 * MARGIN;
-        let title_size = (17.0 * room / text_width(&chart.title, 17.0)).clamp(12.0, 17.0);
-        self.text(
-            &shortened(&chart.title, title_size, room + 1.0),
-            (MARGIN, 22.0),
-            title_size,
-            HPos::Left,
-            FontTransform::None,
-        )?;
-        // Series of one name share the colour of the first.
-        let mut names: Vec<&str> = Vec::new();
-        let mut coloured: Vec<(&Series, Colour)> = Vec::new();
-        for series in &chart.series {
-            let known = names.iter().position(|name| *name == series.name);
-            coloured.push((series, Colour::series(known.unwrap_or(names.len()))));
-            names.extend(known.is_none().then_some(series.name.as_str()));
+/// Draws the legend under the title, where it hides no data, and returns the height used.
+fn legend(
+    names: &[&str],
+    series: &[(&Series, Colour)],
+    [room, most_height]: Pixel,
+    sheet: &mut Sheet,
+) -> f64 {
+    let labels = Vec::from_iter(names.iter().map(|name| shortened(name, FONT, room - 46.0)));
+    let widths = labels.iter().map(|label| text_width(label, FONT) + 46.0);
+    let mut bottom = 46.0;
+    for ((name, label), (offset, row)) in
+        names.iter().zip(&labels).zip(flow_into_rows(widths, room))
+    {
+        if row as f64 * LEGEND_ROW > most_height {
+            break;
         }
-        coloured.sort_by_key(|(series, _)| series.kind);
-        names.retain(|name| !name.is_empty());
-        let frame = Frame::new(chart, self.legend(&names, &coloured, room, height / 3.0)?);
-        self.axes(chart, &frame)?;
-        for (series, colour) in coloured {
-            self.series(series, colour, &frame)?;
-        }
-        self.0.present()
-    }
-
-    /// Draws the legend under the title, where it hides no data, and returns the height used.
-    fn legend(
-        &self,
-        names: &[&str],
-        series: &[(&Series, Colour)],
-        room: f64,
-        most_height: f64,
-    ) -> Drawn<f64> {
-        let labels: Vec<String> = names
-            .iter()
-            .map(|name| shortened(name, FONT, room - 46.0))
-            .collect();
-        let places = flow_into_rows(
-            labels.iter().map(|label| text_width(label, FONT) + 46.0),
-            room,
-        );
-        let mut bottom = 46.0;
-        for ((name, label), (offset, row)) in names.iter().zip(&labels).zip(places) {
-            if row as f64 * LEGEND_ROW > most_height {
-                break;
-            }
-            let (x, y) = (MARGIN + offset, 48.0 + row as f64 * LEGEND_ROW);
-            for &(series, colour) in series.iter().filter(|(series, _)| series.name == *name) {
-                match series.kind {
-                    Kind::Band => self.shade(
-                        &[
-                            (x, y - 6.0),
-                            (x + 22.0, y - 6.0),
-                            (x + 22.0, y + 6.0),
-                            (x, y + 6.0),
-                        ],
-                        colour,
-                    ),
-                    Kind::Line | Kind::DashedLine => {
-                        self.curve(&[(x, y), (x + 22.0, y)], series.kind, colour)
-                    }
-                    Kind::Points | Kind::ErrorBars => {
-                        self.dot((x + 11.0, y), 3.5, rgb(colour).filled())
-                    }
-                }?;
-            }
-            self.text(label, (x + 28.0, y), FONT, HPos::Left, FontTransform::None)?;
-            bottom = y + LEGEND_ROW;
-        }
-        Ok(bottom)
-    }
-
-    fn axes(&self, chart: &Chart, frame: &Frame) -> Drawn {
-        let Frame {
-            left,
-            right,
-            top,
-            bottom,
-            ..
-        } = *frame;
-        for (share, label) in frame.x.ticks() {
-            let (x, _) = frame.pixel((share, 0.0));
-            self.path(&[(x, top), (x, bottom)], 1.0, GRID)?;
-            self.text(
-                &label,
-                (x, bottom + 14.0),
-                FONT,
-                HPos::Center,
-                FontTransform::None,
-            )?;
-        }
-        for (share, label) in frame.y.ticks() {
-            let (_, y) = frame.pixel((0.0, share));
-            self.path(&[(left, y), (right, y)], 1.0, GRID)?;
-            self.text(
-                &label,
-                (left - 7.0, y),
-                FONT,
-                HPos::Right,
-                FontTransform::None,
-            )?;
-        }
-        self.path(
-            &[(left, top), (left, bottom), (right, bottom)],
-            1.0,
-            Colour::GREY,
-        )?;
-        self.text(
-            &chart.x_label,
-            ((left + right) / 2.0, bottom + 36.0),
-            FONT,
-            HPos::Center,
-            FontTransform::None,
-        )?;
-        self.text(
-            &chart.y_label,
-            (MARGIN + 4.0, (top + bottom) / 2.0),
-            FONT,
-            HPos::Center,
-            FontTransform::Rotate270,
-        )
-    }
-
-    fn series(&self, series: &Series, colour: Colour, frame: &Frame) -> Drawn {
-        let pixel = |x, y| frame.pixel(frame.shares(x, y));
-        let in_view = |datum: &&Datum| {
-            (frame.x.low..=frame.x.high).contains(&datum.x)
-                && (frame.y.low..=frame.y.high).contains(&datum.y)
-        };
-        for run in series
-            .data
-            .split(|datum| !datum.is_drawable())
-            .filter(|run| !run.is_empty())
-        {
+        let [x, y] = [MARGIN + offset, 48.0 + row as f64 * LEGEND_ROW];
+        for &(series, colour) in series.iter().filter(|(series, _)| series.name == *name) {
             match series.kind {
-                Kind::Band => {
-                    let upper = run.iter().map(|datum| pixel(datum.x, datum.high));
-                    let lower = run.iter().rev().map(|datum| pixel(datum.x, datum.low));
-                    self.shade(&upper.chain(lower).collect::<Vec<_>>(), colour)?;
-                }
-                Kind::Line | Kind::DashedLine if run.len() > 1 => {
-                    frame
-                        .visible_paths(run)
-                        .iter()
-                        .try_for_each(|path| self.curve(path, series.kind, colour))?;
-                }
-                _ => {
-                    let (radius, opacity) = if series.data.len() > 100 {
-                        (2.0, 0.55)
-                    } else {
-                        (3.5, 1.0)
-                    };
-                    for datum in run.iter().filter(in_view) {
-                        if datum.low < datum.high {
-                            let ((x, low), (_, high)) =
-                                (pixel(datum.x, datum.low), pixel(datum.x, datum.high));
-                            let bar = [
-                                (x - 4.0, low),
-                                (x + 4.0, low),
-                                (x, low),
-                                (x, high),
-                                (x - 4.0, high),
-                                (x + 4.0, high),
-                            ];
-                            self.path(&bar, 1.5, colour)?;
-                        }
-                        self.dot(
-                            pixel(datum.x, datum.y),
-                            radius,
-                            rgb(colour).mix(opacity).filled(),
-                        )?;
-                    }
-                }
+                Kind::Band => sheet.rect([x, y - 6.0], [22.0, 12.0], shade(colour)),
+                Kind::Points | Kind::ErrorBars => sheet.circle([x + 11.0, y], 3.5, colour),
+                kind => curve([[x, y], [x + 22.0, y]], kind, colour, sheet),
             }
         }
-        Ok(())
+        sheet.text(label, [x + 28.0, y + 4.5], "");
+        bottom = y + LEGEND_ROW;
     }
+    bottom
+}
+
+fn axes(chart: &Chart, frame: &Frame, sheet: &mut Sheet) {
+    let ([left, bottom], [right, top]) = (frame.pixel([0.0; 2]), frame.pixel([1.0; 2]));
+    for (share, label) in frame.x.ticks() {
+        let [x, _] = frame.pixel([share, 0.0]);
+        sheet.stroke([[x, top], [x, bottom]], 1.0, GRID);
+        sheet.text(&label, [x, bottom + 18.5], CENTRED);
+    }
+    for (share, label) in frame.y.ticks() {
+        let [_, y] = frame.pixel([0.0, share]);
+        sheet.stroke([[left, y], [right, y]], 1.0, GRID);
+        sheet.text(&label, [left - 7.0, y + 4.5], "text-anchor=\"end\"");
+    }
+    let corner = [[left, top], [left, bottom], [right, bottom]];
+    sheet.stroke(corner, 1.0, Colour::GREY);
+    let [x, y] = frame.pixel([0.5; 2]);
+    sheet.text(&chart.x_label, [x, bottom + 40.5], CENTRED);
+    let upright = format!("{CENTRED} transform=\"rotate(-90)\"");
+    sheet.text(&chart.y_label, [-y, MARGIN + 8.5], &upright);
+}
+
+fn plot(series: &Series, colour: Colour, frame: &Frame, sheet: &mut Sheet) {
+    let pixel = |x, y| frame.pixel(frame.shares(x, y));
+    let in_view = |datum: &&Datum| {
+        let shares = frame.shares(datum.x, datum.y);
+        shares.iter().all(|share| (0.0..=1.0).contains(share))
+    };
+    let (radius, opacity) = match series.data.len() {
+        ..=100 => (3.5, 1.0),
+        _ => (2.0, 0.55),
+    };
+    for run in series.data.split(|datum| !datum.is_drawable()) {
+        match series.kind {
+            Kind::Band => {
+                let upper = run.iter().map(|datum| pixel(datum.x, datum.high));
+                let lower = run.iter().rev().map(|datum| pixel(datum.x, datum.low));
+                sheet.path(&path_through(upper.chain(lower)), shade(colour));
+            }
+            Kind::Line | Kind::DashedLine if run.len() > 1 => {
+                for path in frame.visible_paths(run) {
+                    curve(path, series.kind, colour, sheet);
+                }
+            }
+            _ => {
+                sheet.add(format_args!("<g fill-opacity=\"{opacity}\">"));
+                for datum in run.iter().filter(in_view) {
+                    if datum.low < datum.high {
+                        let ends = [datum.low, datum.high].map(|y| pixel(datum.x, y));
+                        let bar = ends.map(|[x, y]| [[x, y], [x - 4.0, y], [x + 4.0, y], [x, y]]);
+                        sheet.stroke(bar.concat(), 1.5, colour);
+                    }
+                    sheet.circle(pixel(datum.x, datum.y), radius, colour);
+                }
+                sheet.add("</g>");
+            }
+        }
+    }
+}
+
+fn curve(pixels: impl IntoIterator<Item = Pixel>, kind: Kind, colour: Colour, sheet: &mut Sheet) {
+    match kind {
+        Kind::DashedLine => sheet.dashes(pixels, colour),
+        _ => sheet.stroke(pixels, 2.0, colour),
+    }
+}
+
+fn shade(colour: Colour) -> String {
+    format!("fill=\"{colour}\" fill-opacity=\"0.2\"")
 }

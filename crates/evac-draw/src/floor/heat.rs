@@ -5,8 +5,8 @@ use std::ops::Range;
 use geo_types::coord;
 
 use super::map::Frame;
-use super::sheet::{Sheet, path_through};
 use crate::Colour;
+use crate::sheet::{Sheet, path_through};
 
 /// Cells are grouped into this many shades, each one path, which keeps the picture small.
 pub(super) const SHADES: usize = 32;

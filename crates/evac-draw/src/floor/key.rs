@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::FloorPicture;
 use super::heat::{SHADES, colour_of};
 use super::map::Frame;
-use super::sheet::{FONT, MARGIN, Pixel, Sheet, path_through};
 use crate::Colour;
 use crate::axis::Axis;
+use crate::sheet::{FONT, MARGIN, Pixel, Sheet};
 use crate::svg::{
     flow_into_rows, number_label, round_number_below, shortened, text_width, wrapped,
 };
@@ -30,13 +30,7 @@ pub(super) fn draw(picture: &FloorPicture, frame: &Frame, sheet: &mut Sheet) -> 
         [MARGIN + bar, baseline - 2.0],
         [MARGIN + bar, baseline - 8.0],
     ];
-    sheet.path(
-        &path_through(ends.into_iter()),
-        format_args!(
-            "fill=\"none\" stroke=\"{}\" stroke-width=\"1.5\"",
-            Colour::INK
-        ),
-    );
+    sheet.stroke(ends, 1.5, Colour::INK);
     sheet.text(&length, [MARGIN + bar + 6.0, baseline], "");
 
     let labels: Vec<String> = picture

@@ -2,9 +2,9 @@
 
 use geo_types::{Coord, LineString, MultiPolygon, Rect, coord};
 
-use super::sheet::{FONT, MARGIN, Pixel, Sheet, path_through};
 use super::{Disc, FloorPicture};
 use crate::Colour;
+use crate::sheet::{FONT, MARGIN, Pixel, Sheet, path_through};
 use crate::svg::{shortened, text_width};
 
 /// Whatever cannot be walked on.
@@ -134,11 +134,8 @@ pub(super) fn draw(picture: &FloorPicture, frame: &Frame, sheet: &mut Sheet) {
         ),
     );
     for line in &picture.lines {
-        let style = format!(
-            "fill=\"none\" stroke=\"{}\" stroke-width=\"2\" stroke-dasharray=\"4 4\"",
-            line.colour
-        );
-        sheet.path(&frame.line(&line.shape), style);
+        let corners = line.shape.coords().filter_map(|point| frame.pixel(*point));
+        sheet.dashes(corners, line.colour);
     }
     draw_people(&picture.people, frame, sheet);
     draw_labels(picture, frame, sheet);
@@ -168,13 +165,8 @@ fn draw_people(people: &[Disc], frame: &Frame, sheet: &mut Sheet) {
         let length = east.hypot(north);
         if radius >= 3.0 && length.is_normal() {
             let reach = 0.85 * radius;
-            headings += &path_through(
-                [
-                    [x, y],
-                    [x + east / length * reach, y - north / length * reach],
-                ]
-                .into_iter(),
-            );
+            let tip = [x + east / length * reach, y - north / length * reach];
+            headings += &path_through([[x, y], tip]);
         }
     }
     sheet.add("</g>");

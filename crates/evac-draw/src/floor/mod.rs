@@ -3,16 +3,15 @@
 mod heat;
 mod key;
 mod map;
-mod sheet;
 
 use std::ops::Range;
 
 use geo_types::{Coord, LineString, MultiPolygon, Rect};
 
 use crate::Colour;
-use crate::svg::{document, shortened};
+use crate::sheet::{MARGIN, Sheet};
+use crate::svg::shortened;
 pub use heat::HeatMap;
-use sheet::{MARGIN, Sheet};
 
 /// A floor seen from above, north up, with a scale bar. All coordinates are in metres.
 ///
@@ -182,11 +181,6 @@ impl FloorPicture {
         } else {
             &self.title
         };
-        document(
-            title,
-            [self.width, height.ceil()],
-            1.0,
-            &sheet.into_markup(),
-        )
+        sheet.into_svg(title, [self.width, height.ceil()])
     }
 }

@@ -122,12 +122,7 @@ fn name_of(path: &Path) -> String {
 
 /// As one word of a POSIX shell.
 fn quoted(word: &str) -> String {
-    if word
-        .chars()
-        .all(|letter| letter.is_ascii_alphanumeric() || "._-=".contains(letter))
-    {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
+    // Quoting fails only for a NUL, which is allowed here.
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    quoter.quote(word).unwrap_or_default().into_owned()
 }

@@ -30,7 +30,7 @@ struct Page<'a> {
     version: &'static str,
     style: &'static str,
     script: &'static str,
-    columns: Vec<Column<'a>>,
+    columns: Vec<CaseColumn<'a>>,
     figures: Vec<(&'static str, Vec<String>)>,
     exit_curve: String,
     spread: Option<String>,
@@ -39,7 +39,7 @@ struct Page<'a> {
 }
 
 /// All that the page says of one case.
-struct Column<'a> {
+struct CaseColumn<'a> {
     name: String,
     colour: Colour,
     ensemble: &'a Ensemble,
@@ -88,7 +88,7 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
             case.scenario.seed(),
             replay.interval
         );
-        columns.push(Column::new(cases, index, inputs, note));
+        columns.push(CaseColumn::new(cases, index, inputs, note));
     }
     let named = Vec::from_iter(
         columns
@@ -117,7 +117,7 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
     Ok(page.render().map_err(io::Error::other)?)
 }
 
-impl<'a> Column<'a> {
+impl<'a> CaseColumn<'a> {
     fn new(cases: &'a [Case], index: usize, inputs: Inputs, replay_note: String) -> Self {
         let Case {
             ensemble, scenario, ..
