@@ -49,6 +49,11 @@ impl Axis {
         }
     }
 
+    /// An axis from `low` to `high` whose ticks are `step` apart.
+    pub(crate) fn stepped(low: f64, high: f64, step: f64) -> Self {
+        Self { low, high, step }
+    }
+
     /// Where the value lies, from 0 at the low end to 1 at the high end.
     pub(crate) fn share(&self, value: f64) -> f64 {
         (value - self.low) / (self.high - self.low)

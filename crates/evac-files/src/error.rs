@@ -26,6 +26,12 @@ pub enum Error {
     /// The file name does not tell the format.
     #[error("unknown kind of file: the name must end in {expected}")]
     UnknownFormat { expected: &'static str },
+    /// A trajectory file is of a kind that is not read.
+    #[error(
+        "this is {0}, which cannot be read; export it as CSV with id, frame, x and y, as Jülich \
+         text or JuPedSim SQLite, as Pathfinder's detailed occupant CSV or as Vadere's .traj"
+    )]
+    OtherFormat(&'static str),
     /// The format was left out of this build.
     #[error("this format needs the `{0}` feature of evac-files")]
     FeatureOff(&'static str),
@@ -90,7 +96,8 @@ pub enum Error {
     /// No layer of a drawing holds a floor.
     #[error(
         "no closed outline on a walkable layer; the drawing has the layers [{}]: \
-         put `walkablearea` in a layer's name, or give it that role in `layers`", layers.join(", ")
+         put `walkablearea` in a layer's name or give it that role in `layers`, or give the \
+         walls the role `walls`, as `evac init --plan` does", layers.join(", ")
     )]
     NoFloor { layers: Vec<String> },
     /// A layer was given a role but is not in the drawing.

@@ -42,7 +42,7 @@ pub mod limits;
 pub mod measure;
 pub mod output;
 pub mod plan;
-mod text_file;
+pub mod text_file;
 pub mod trajectory;
 mod unit;
 pub mod wkt;
@@ -50,3 +50,8 @@ pub mod wkt;
 pub use error::{Error, Result};
 pub use geo;
 pub use unit::Unit;
+
+/// Orders names as people do, with `exit 2` before `exit 10`.
+pub fn natural_order(one: &str, other: &str) -> std::cmp::Ordering {
+    alphanumeric_sort::compare_str(one, other)
+}

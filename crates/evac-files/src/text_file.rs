@@ -6,6 +6,12 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
+/// Reads a text file of at most `limit` bytes as Notepad and Excel save it: in UTF-8 or, after a
+/// byte order mark, in UTF-16. What is not valid becomes U+FFFD.
+pub fn read(path: &Path, limit: u64) -> Result<String> {
+    Ok(decode(&read_bytes(path, limit)?).into_owned())
+}
+
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let too_large = Error::TooLarge {
         what: "bytes in the file",

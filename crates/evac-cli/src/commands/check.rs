@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use evac_files::output::Output;
-use evac_study::check::{Check, Contents};
+use evac_study::check::{Check, Contents, RoomContents};
 
 use super::Outcome;
 use crate::args::ScenarioArgs;
@@ -36,7 +36,8 @@ impl Args {
         if self.json {
             console::print_json(&check)?;
         } else {
-            let findings = check.findings.iter().map(ToString::to_string);
+            let others = check.findings.iter().skip(check.faults().min(1));
+            let findings = others.map(ToString::to_string);
             let verdict = (check.faults() == 0).then(|| "No faults.".to_owned());
             let parts = check
                 .contents
@@ -46,12 +47,21 @@ impl Args {
                 .chain(verdict);
             console::print(Vec::from_iter(parts).join("\n"))?;
         }
-        // Faults come first. Repeating one keeps it in sight when the listing is piped away.
+        // Faults come first. Standard error has the one that stops a run, for scripts and pipes.
         match check.findings.first().filter(|_| check.faults() > 0) {
             Some(fault) => anyhow::bail!("{}", fault.message),
             None => Ok(Outcome::Done),
         }
     }
+}
+
+pub(super) fn room_row(room: &RoomContents) -> Vec<String> {
+    let [x, y] = room.centre;
+    let figures = format!(
+        "{:.1} m² around ({x:.2}, {y:.2}); doors: {}",
+        room.area, room.doors
+    );
+    vec!["room".to_owned(), room.name.clone(), figures]
 }
 
 fn describe(contents: &Contents) -> String {
@@ -66,6 +76,7 @@ fn describe(contents: &Contents) -> String {
         format!("{:.1} m²", contents.area),
         floor,
     ]];
+    rows.extend(contents.rooms.iter().map(room_row));
     for (kind, passages) in [("exit", &contents.exits), ("door", &contents.doors)] {
         rows.extend(passages.iter().map(|passage| {
             let place = format!("at {}, {}", point(passage.centre), passage.schedule);

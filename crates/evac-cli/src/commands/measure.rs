@@ -19,7 +19,7 @@ evac measure corridor.txt --units cm --fps 16 --frames 200..800 \\\n    \
 --area 'POLYGON ((0 -2, 1.8 -2, 1.8 0, 0 0, 0 -2))' --plot diagram.svg"
 )]
 pub struct Args {
-    /// JuPedSim SQLite, Jülich text or CSV
+    /// JuPedSim SQLite, Jülich text, CSV, or the output of Pathfinder or Vadere
     trajectory: PathBuf,
     /// A counting line, in metres; may be repeated
     #[arg(long, value_name = "WKT")]

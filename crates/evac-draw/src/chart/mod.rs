@@ -5,7 +5,7 @@ mod render;
 
 use std::ops::Range;
 
-use crate::axis;
+use crate::{Colour, axis};
 
 /// A titled chart with labelled axes and a legend.
 ///
@@ -22,6 +22,7 @@ pub struct Chart {
     y_range: Option<Range<f64>>,
     size: [u32; 2],
     series: Vec<Series>,
+    colours: Vec<(String, Colour)>,
 }
 
 #[derive(Clone, Debug)]
@@ -81,6 +82,7 @@ impl Chart {
             y_range: None,
             size: [720, 440],
             series: Vec::new(),
+            colours: Vec::new(),
         }
     }
 
@@ -99,6 +101,12 @@ impl Chart {
     /// Fixes the vertical axis: `0.0..f64::INFINITY` starts it at zero and fits the top.
     pub fn y_range(mut self, range: Range<f64>) -> Self {
         self.y_range = Some(range);
+        self
+    }
+
+    /// Gives the series of this name a colour, so that it is the same in several charts.
+    pub fn colour(mut self, name: impl Into<String>, colour: Colour) -> Self {
+        self.colours.push((name.into(), colour));
         self
     }
 

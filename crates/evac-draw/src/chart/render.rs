@@ -26,7 +26,9 @@ pub(super) fn render(chart: &Chart) -> String {
     let mut coloured: Vec<(&Series, Colour)> = Vec::new();
     for series in &chart.series {
         let known = names.iter().position(|name| *name == series.name);
-        coloured.push((series, Colour::series(known.unwrap_or(names.len()))));
+        let given = chart.colours.iter().find(|(name, _)| *name == series.name);
+        let by_turn = Colour::series(known.unwrap_or(names.len()));
+        coloured.push((series, given.map_or(by_turn, |(_, colour)| *colour)));
         names.extend(known.is_none().then_some(series.name.as_str()));
     }
     coloured.sort_by_key(|(series, _)| series.kind);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use geo_types::coord;
 
-use super::map::Frame;
+use super::frame::Frame;
 use crate::Colour;
 use crate::sheet::{Sheet, path_through};
 

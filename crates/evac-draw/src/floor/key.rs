@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::FloorPicture;
+use super::frame::Frame;
 use super::heat::{SHADES, colour_of};
-use super::map::Frame;
 use crate::Colour;
 use crate::axis::Axis;
 use crate::sheet::{FONT, MARGIN, Pixel, Sheet};

@@ -1,7 +1,9 @@
 //! Pictures of a floor and of what happens on it.
 
+mod frame;
 mod heat;
 mod key;
+mod labels;
 mod map;
 
 use std::ops::Range;
@@ -24,6 +26,8 @@ pub struct FloorPicture {
     thin_walls: Vec<LineString>,
     areas: Vec<Labelled<MultiPolygon>>,
     lines: Vec<Labelled<LineString>>,
+    rooms: Vec<(String, Coord)>,
+    has_grid: bool,
     tracks: Vec<(LineString, Colour)>,
     people: Vec<Disc>,
     markers: Vec<(Coord, String)>,
@@ -64,6 +68,8 @@ impl FloorPicture {
             thin_walls: Vec::new(),
             areas: Vec::new(),
             lines: Vec::new(),
+            rooms: Vec::new(),
+            has_grid: false,
             tracks: Vec::new(),
             people: Vec::new(),
             markers: Vec::new(),
@@ -127,6 +133,18 @@ impl FloorPicture {
         self
     }
 
+    /// Writes a room's name at a place in it.
+    pub fn room(mut self, name: impl Into<String>, place: Coord) -> Self {
+        self.rooms.push((name.into(), place));
+        self
+    }
+
+    /// Draws a grid with its coordinates.
+    pub fn grid(mut self) -> Self {
+        self.has_grid = true;
+        self
+    }
+
     /// Adds the thin trail of one person.
     pub fn track(mut self, positions: impl IntoIterator<Item = [f64; 2]>, colour: Colour) -> Self {
         self.tracks.push((positions.into_iter().collect(), colour));
@@ -173,7 +191,7 @@ impl FloorPicture {
             sheet.text(&title, [MARGIN, top + 13.0], "font-size=\"17\"");
             top += 26.0;
         }
-        let frame = map::Frame::fit(self, top);
+        let frame = frame::Frame::fit(self, top);
         map::draw(self, &frame, &mut sheet);
         let height = key::draw(self, &frame, &mut sheet);
         let title = if self.title.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use geo::{Coord, LineString, MultiPolygon};
+use geo::{Coord, Line, LineString, MultiPolygon};
 use serde::{Deserialize, Serialize};
 
 use crate::error::at;
@@ -12,12 +12,12 @@ use crate::{Error, Result, Unit, geometry};
 /// What the shapes on a DXF layer mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Role {
     /// Closed outlines of the floor.
     #[serde(alias = "walkable")]
     WalkableArea,
     /// Closed outlines are cut out of the floor, and open lines are thin walls.
-    #[serde(alias = "walls")]
     Obstacles,
     /// Each closed outline is an exit.
     Exits,
@@ -26,8 +26,49 @@ pub enum Role {
     Distributions,
     /// Text such as `number=20`, placed inside a distribution.
     Parameters,
+    /// Walls and columns. Without an outline of the floor, the building is what they enclose;
+    /// with one, they are obstacles.
+    Walls,
+    /// As walls: they close the gaps that are left for them.
+    Windows,
+    /// Door symbols, which are in nobody's way. Their swings show where the doorways are.
+    Doors,
+    /// Texts that name the rooms in which they stand.
+    Rooms,
     /// Nothing, whatever the layer's name suggests.
     Ignore,
+}
+
+impl std::fmt::Display for Role {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+impl std::str::FromStr for Role {
+    type Err = serde::de::value::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(serde::de::value::StrDeserializer::new(name))
+    }
+}
+
+/// A layer of a drawing, and the role that is proposed for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LayerSummary {
+    /// As the drawing spells it.
+    pub name: String,
+    /// How many entities other than texts it holds, counting those of a block once.
+    pub shapes: usize,
+    /// How many texts it holds.
+    pub texts: usize,
+    /// None if nothing shows what it is for.
+    pub role: Option<Role>,
+    /// Whether the role holds only if [`PlanOptions::layers`] gives it.
+    pub needs_listing: bool,
+    /// What the proposal rests on, in a few words.
+    pub reason: &'static str,
 }
 
 /// How to read a plan. The default trusts the file.
@@ -51,6 +92,10 @@ pub struct Plan {
     pub exits: Vec<DrawnExit>,
     /// The start areas of a drawing, in drawing order.
     pub groups: Vec<DrawnGroup>,
+    /// The rooms of a drawing, in order of name.
+    pub rooms: Vec<Room>,
+    /// The doorways between those rooms, in order of name.
+    pub doors: Vec<DrawnDoor>,
     /// What was skipped or assumed. Show these to the user.
     pub notes: Vec<Note>,
 }
@@ -62,6 +107,32 @@ pub struct DrawnExit {
     pub name: String,
     /// Whoever enters it is out.
     pub area: MultiPolygon,
+    /// The door from post to post, if it was found in the walls. `area` is then the step outside.
+    pub line: Option<Line>,
+}
+
+/// A space that walls and doorways enclose.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Room {
+    /// Unique within the plan: its text in the drawing, or else `corridor`, `hall` or `room`.
+    pub name: String,
+    /// Its floor without the doorways. Obstacles other than walls are not cut out.
+    pub area: MultiPolygon,
+    /// How many doors and exits it has.
+    pub doors: usize,
+    /// Whether it is long and narrow, with several doors.
+    pub is_corridor: bool,
+}
+
+/// A doorway between two rooms.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DrawnDoor {
+    /// Unique within the plan, after the room that it serves.
+    pub name: String,
+    /// From post to post.
+    pub line: Line,
 }
 
 /// A start area found in a drawing, with the parameters written inside it.
@@ -105,6 +176,19 @@ impl Note {
 }
 
 impl Plan {
+    /// A floor with nothing on it.
+    pub fn new(walkable: MultiPolygon) -> Self {
+        Self {
+            walkable,
+            thin_walls: Vec::new(),
+            exits: Vec::new(),
+            groups: Vec::new(),
+            rooms: Vec::new(),
+            doors: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
     /// Cuts the areas out of the floor and adds the lines as thin walls.
     ///
     /// Each call goes over the whole floor, so gather many obstacles into one: the polygons of

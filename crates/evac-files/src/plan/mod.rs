@@ -1,5 +1,7 @@
 //! Floor plans from WKT and DXF files.
 
+#[cfg(feature = "dxf")]
+mod building;
 mod contents;
 #[cfg(feature = "dxf")]
 mod drawing;
@@ -13,7 +15,9 @@ use geo::LineString;
 pub use crate::unit::Unit;
 use crate::wkt::Parts;
 use crate::{Error, Result, limits, text_file};
-pub use contents::{DrawnExit, DrawnGroup, Note, Plan, PlanOptions, Role};
+pub use contents::{
+    DrawnDoor, DrawnExit, DrawnGroup, LayerSummary, Note, Plan, PlanOptions, Role, Room,
+};
 #[cfg(feature = "dxf")]
 pub use drawing::from_dxf;
 use position::{Footprint, check_elevations};
@@ -51,11 +55,9 @@ pub fn from_wkt(text: &str, options: &PlanOptions) -> Result<Plan> {
     let notes = seams.iter().map(Note::thin_wall).collect();
     let thin_walls = [seams, parts.lines].concat();
     Ok(Plan {
-        walkable,
         thin_walls,
-        exits: Vec::new(),
-        groups: Vec::new(),
         notes,
+        ..Plan::new(walkable)
     })
 }
 
@@ -69,6 +71,18 @@ pub fn sketch(path: &Path, options: &PlanOptions) -> Result<Vec<LineString>> {
     text_file::read_bytes(path, limits::PLAN_BYTES)
         .and_then(lines)
         .map_err(|error| error.in_file(path))
+}
+
+/// The layers of a drawing, each with a proposed role unless `options` gives it one. WKT has none.
+pub fn layers(path: &Path, options: &PlanOptions) -> Result<Vec<LayerSummary>> {
+    #[cfg(feature = "dxf")]
+    if text_file::extension(path) == "dxf" {
+        return text_file::read_bytes(path, limits::PLAN_BYTES)
+            .and_then(|bytes| drawing::layer_summaries(&bytes, options))
+            .map_err(|error| error.in_file(path));
+    }
+    let _ = (path, options);
+    Ok(Vec::new())
 }
 
 /// As [`sketch`], for a plan that [`from_wkt`] refuses.

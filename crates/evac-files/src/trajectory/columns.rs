@@ -124,11 +124,8 @@ pub(super) fn names(line: &str) -> Vec<Name<'_>> {
         .into_iter()
         .find_map(|words| line.split_once(words));
     let line = list.map_or(line, |(_, list)| list.trim_start());
-    if let Some(separator) = [';', ',', '\t']
-        .into_iter()
-        .find(|separator| line.contains(*separator))
-    {
-        return line.split(separator).map(Name::of).collect();
+    if line.contains(SEPARATORS) {
+        return split_names(line).into_iter().map(Name::of).collect();
     }
     let mut names: Vec<Name> = Vec::new();
     for word in line.split_whitespace() {
@@ -140,6 +137,24 @@ pub(super) fn names(line: &str) -> Vec<Name<'_>> {
     names
 }
 
+const SEPARATORS: [char; 3] = [';', ',', '\t'];
+
+pub(super) fn split_names(line: &str) -> Vec<&str> {
+    match SEPARATORS
+        .into_iter()
+        .find(|separator| line.contains(*separator))
+    {
+        Some(separator) => line.split(separator).collect(),
+        None => line.split_whitespace().collect(),
+    }
+}
+
+/// Without quotes and punctuation, and without the `-pid1` that Vadere appends.
+pub(super) fn plain_name(name: &str) -> String {
+    let name = name.split_once("-pid").map_or(name, |(name, _)| name);
+    name.trim().replace([' ', '_', '-', '.', '"'], "")
+}
+
 impl<'a> Name<'a> {
     fn of(text: &'a str) -> Self {
         let text = text.trim_matches([' ', '\t', '"', '\'']);
@@ -149,15 +164,12 @@ impl<'a> Name<'a> {
             .split_once(['/', '(', '['])
             .or_else(|| text.rsplit_once(['_', ' ']).filter(is_unit))
             .unwrap_or((text, ""));
-        let name = name
-            .trim_end()
-            .trim_end_matches(" in")
-            .replace([' ', '_', '-', '.'], "");
+        let name = plain_name(name.trim_end().trim_end_matches(" in"));
         let quantity = match name.as_str() {
             "id" | "persid" | "pedid" | "personid" | "agentid" | "trackid" | "pedestrianid" => {
                 Some(Quantity::Id)
             }
-            "frame" | "fr" | "frameid" | "framenumber" => Some(Quantity::Frame),
+            "frame" | "fr" | "frameid" | "framenumber" | "timestep" => Some(Quantity::Frame),
             "x" | "posx" | "xpos" => Some(Quantity::X),
             "y" | "posy" | "ypos" => Some(Quantity::Y),
             "time" | "t" => Some(Quantity::Time),

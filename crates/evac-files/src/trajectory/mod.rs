@@ -7,8 +7,10 @@ mod plausibility;
 #[cfg(feature = "sqlite")]
 mod read_sqlite;
 mod read_text;
+mod read_timed;
 mod reader;
 mod stretches;
+mod table;
 mod tracks;
 #[cfg(feature = "sqlite")]
 mod write_sqlite;

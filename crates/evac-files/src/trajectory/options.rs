@@ -70,3 +70,8 @@ pub(super) const NO_FPS: Error = Error::NotStated {
     what: "frame rate",
     options: "`--fps` (frames a second)",
 };
+
+pub(super) const NO_UNIT: Error = Error::NotStated {
+    what: "unit",
+    options: "`--units` (m, cm, mm, ft or in)",
+};

@@ -5,11 +5,24 @@ use std::path::Path;
 use super::options::ReadOptions;
 use super::read_text::from_text;
 use super::tracks::Trajectories;
-use crate::{Result, limits, text_file};
+use crate::{Error, Result, limits, text_file};
 
 const SQLITE_SIGNATURE: &[u8] = b"SQLite format 3\0";
 
-/// Reads Jülich text, CSV or, with the `sqlite` feature, JuPedSim SQLite of versions 1 to 3.
+/// How files that hold trajectories in other forms begin.
+const OTHER_FORMATS: [(&str, &str); 9] = [
+    ("<", "XML"),
+    ("{", "JSON"),
+    ("[{", "JSON"),
+    ("\u{fffd}HDF", "HDF5"),
+    ("PK\u{3}\u{4}", "a workbook or a ZIP archive"),
+    ("\u{1f}\u{fffd}", "compressed with gzip"),
+    ("PAR1", "Parquet"),
+    ("MATLAB ", "a MATLAB file"),
+    ("\u{fffd}NUMPY", "a NumPy array"),
+];
+
+/// Reads Jülich text, CSV, the output of Pathfinder or Vadere or, with the `sqlite` feature, JuPedSim SQLite of versions 1 to 3.
 ///
 /// The contents tell the format, whatever the file's name.
 pub fn read(path: &Path, options: &ReadOptions) -> Result<Trajectories> {
@@ -28,8 +41,17 @@ fn read_any(path: &Path, options: &ReadOptions) -> Result<Trajectories> {
         #[cfg(feature = "sqlite")]
         return super::read_sqlite::read(path, options);
         #[cfg(not(feature = "sqlite"))]
-        return Err(crate::Error::FeatureOff("sqlite"));
+        return Err(Error::FeatureOff("sqlite"));
     }
     let bytes = text_file::read_bytes(path, limits::TRAJECTORY_BYTES)?;
-    from_text(&text_file::decode(&bytes), options)
+    let text = text_file::decode(&bytes);
+    let start = String::from_iter(text.trim_start().chars().take(1000));
+    let other = OTHER_FORMATS
+        .iter()
+        .find(|(sign, _)| start.starts_with(sign));
+    let other = other
+        .map(|(_, name)| *name)
+        .or(start.contains('\0').then_some("a binary file"));
+    // A title may begin with any sign, so the text has its chance first.
+    from_text(&text, options).map_err(|error| other.map_or(error, Error::OtherFormat))
 }

@@ -283,13 +283,11 @@ fn funnel_room(spec: &FunnelRoom) -> Result<Plan, Error> {
         area: Rect::new((door_x + 1.0, 0.0), (end, width))
             .to_polygon()
             .into(),
+        line: None,
     };
     let walkable = Polygon::new(outline.into(), Vec::new()).into();
     Ok(Plan {
-        walkable,
-        thin_walls: Vec::new(),
         exits: vec![exit],
-        groups: Vec::new(),
-        notes: Vec::new(),
+        ..Plan::new(walkable)
     })
 }

@@ -1,8 +1,9 @@
 //! What was understood, in figures.
 
+use evac_files::plan::{Plan, Room};
 use evac_files::wkt::area_to_text;
 use evac_scenario::{Floor, Layout, Schedule};
-use geo::{Area, BooleanOps, BoundingRect, Centroid, MultiPolygon, Point};
+use geo::{Area, BooleanOps, BoundingRect, Centroid, InteriorPoint, MultiPolygon, Point};
 use serde::Serialize;
 
 /// What a scenario holds. Lengths are in m.
@@ -21,8 +22,10 @@ pub struct Contents {
     pub thin_walls: usize,
     /// None if a fault kept them from being read, as with the groups.
     pub exits: Vec<PassageContents>,
-    /// Those that the scenario names.
+    /// Those that the scenario or the drawing names.
     pub doors: Vec<PassageContents>,
+    /// Those of a drawing.
+    pub rooms: Vec<RoomContents>,
     /// Who starts where.
     pub groups: Vec<GroupContents>,
 }
@@ -42,6 +45,33 @@ pub struct PassageContents {
     /// The same in words; empty if it is open throughout.
     #[serde(skip)]
     pub schedule: String,
+}
+
+/// A room of a drawing.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RoomContents {
+    /// What a group or a zone calls it by.
+    pub name: String,
+    /// Its size, in m².
+    pub area: f64,
+    /// A point well inside it.
+    pub centre: [f64; 2],
+    /// The number of its doors and exits.
+    pub doors: usize,
+}
+
+impl RoomContents {
+    /// The rooms of a plan.
+    pub fn of(plan: &Plan) -> Vec<Self> {
+        let contents = |room: &Room| Self {
+            name: room.name.clone(),
+            area: room.area.unsigned_area(),
+            centre: room.area.interior_point().map_or([0.0; 2], Into::into),
+            doors: room.doors,
+        };
+        plan.rooms.iter().map(contents).collect()
+    }
 }
 
 /// A group.
@@ -99,6 +129,7 @@ impl Contents {
             thin_walls: floor.plan.thin_walls.len(),
             exits: exits.collect(),
             doors: doors.collect(),
+            rooms: RoomContents::of(&floor.plan),
             groups: groups.collect(),
         }
     }

@@ -26,7 +26,7 @@ use std::path::Path;
 use evac_scenario::{Floor, Group, Layout, Override, Scenario, Sketch};
 use serde::Serialize;
 
-pub use contents::{Contents, GroupContents, PassageContents};
+pub use contents::{Contents, GroupContents, PassageContents, RoomContents};
 pub(crate) use picture::floor_picture;
 
 /// Findings of one kind beyond this many are only counted.

@@ -4,14 +4,14 @@ use evac_draw::{Colour, Disc, FloorPicture};
 use evac_scenario::{Floor, Layout, Scenario, Schedule, Sketch};
 use geo::MultiPolygon;
 
-use super::Check;
+use super::{Check, RoomContents};
 
 impl Check {
     /// What was understood, with a numbered mark at each finding, as an `<svg>` element.
     pub fn to_svg(&self) -> String {
         let mut picture = match &self.sketch {
             Sketch::Layout(layout) => {
-                with_contents(floor_picture(layout, self.scenario.as_ref()), layout)
+                with_groups(floor_picture(layout, self.scenario.as_ref()), layout)
             }
             Sketch::Floor(floor) => {
                 let exits = floor
@@ -39,18 +39,18 @@ impl Check {
                 None => unplaced.push(format!("{finding}.")),
             }
         }
-        picture.caption(unplaced.join(" ")).to_svg()
+        picture.grid().caption(unplaced.join(" ")).to_svg()
     }
 }
 
-/// The floor with its exits, and with the doors that a scenario closes.
+/// The floor with its rooms, exits, doors, lines and zones.
 pub(crate) fn floor_picture(layout: &Layout, scenario: Option<&Scenario>) -> FloorPicture {
     let mut picture = bare(&layout.floor);
     for exit in &layout.exits {
         let colour = if exit.schedule.is_ever_open() {
             Colour::GREEN
         } else {
-            Colour::GREY
+            Colour::RED
         };
         picture = picture.area(scheduled(&exit.name, exit.schedule), &exit.area, colour);
     }
@@ -60,6 +60,20 @@ pub(crate) fn floor_picture(layout: &Layout, scenario: Option<&Scenario>) -> Flo
             _ if schedule.is_ever_open() => picture.line("", &line, Colour::RED),
             _ => picture.thin_walls(&[line]),
         };
+    }
+    for line in &layout.lines {
+        picture = picture.line(&line.name, &line.line, Colour::BLUE);
+    }
+    for door in &layout.doors {
+        let colour = if door.schedule.is_ever_open() {
+            Colour::GREEN
+        } else {
+            Colour::RED
+        };
+        picture = picture.line(scheduled(&door.name, door.schedule), &door.line, colour);
+    }
+    for zone in &layout.zones {
+        picture = picture.area(&zone.name, &zone.area, Colour::ORANGE);
     }
     picture
 }
@@ -72,23 +86,14 @@ fn scheduled(name: &str, schedule: Schedule) -> String {
 }
 
 fn bare(floor: &Floor) -> FloorPicture {
-    FloorPicture::new(&floor.plan.walkable).thin_walls(&floor.plan.thin_walls)
+    let picture = FloorPicture::new(&floor.plan.walkable).thin_walls(&floor.plan.thin_walls);
+    let rooms = RoomContents::of(&floor.plan).into_iter();
+    rooms.fold(picture, |picture, room| {
+        picture.room(room.name, room.centre.into())
+    })
 }
 
-fn with_contents(mut picture: FloorPicture, layout: &Layout) -> FloorPicture {
-    for line in &layout.lines {
-        picture = picture.line(&line.name, &line.line, Colour::BLUE);
-    }
-    for door in &layout.doors {
-        picture = picture.line(
-            scheduled(&door.name, door.schedule),
-            &door.line,
-            Colour::GREEN,
-        );
-    }
-    for zone in &layout.zones {
-        picture = picture.area(&zone.name, &zone.area, Colour::ORANGE);
-    }
+fn with_groups(mut picture: FloorPicture, layout: &Layout) -> FloorPicture {
     for group in &layout.groups {
         if let Some(area) = &group.area {
             picture = picture.area(

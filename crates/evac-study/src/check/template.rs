@@ -1,9 +1,8 @@
 //! A commented scenario to start from.
 
-use evac_files::Unit;
-use evac_files::plan::{DrawnGroup, Plan};
+use evac_files::plan::{DrawnGroup, LayerSummary, Plan, Unit};
 use evac_files::wkt::area_to_text;
-use geo::{Area, BooleanOps, Buffer, Coord, MapCoords, MultiPolygon, Rect};
+use geo::{Area, BooleanOps, Buffer, Coord, MapCoords, MultiPolygon, Rect, Vector2DOps};
 
 use super::contents::centre;
 
@@ -24,14 +23,25 @@ pub struct Template {
     pub guesses: Vec<&'static str>,
 }
 
+/// What the `[floor]` table says.
+#[derive(Clone, Copy, Debug)]
+pub struct PlanFile<'a> {
+    /// The plan's path from the scenario's folder.
+    pub path: &'a str,
+    /// The unit that the user gave.
+    pub units: Option<Unit>,
+    /// A drawing's layers, with the roles that it was read with.
+    pub layers: &'a [LayerSummary],
+}
+
 /// A room with two doors, which runs as it is.
 pub fn from_scratch() -> String {
     [HEAD, include_str!("template/room.toml"), OPTIONS].join("\n")
 }
 
-/// A scenario for a plan that was read in `units`. `file` is its path from the scenario's folder.
-pub fn for_plan(plan: &Plan, file: &str, units: Option<Unit>) -> Template {
-    let (mut sections, mut guesses) = (vec![HEAD.to_owned(), floor(file, units)], Vec::new());
+/// A scenario for a plan that was read from this file.
+pub fn for_plan(plan: &Plan, file: PlanFile) -> Template {
+    let (mut sections, mut guesses) = (vec![HEAD.to_owned(), floor(file)], Vec::new());
     if plan.exits.is_empty() {
         guesses.push("the exit");
         sections.push(format!(
@@ -42,12 +52,34 @@ pub fn for_plan(plan: &Plan, file: &str, units: Option<Unit>) -> Template {
     }
     for exit in &plan.exits {
         let [x, y] = centre(&exit.area);
+        let found = exit.line.map_or("drawn".to_owned(), |line| {
+            format!("{:.2} m wide,", line.delta().magnitude())
+        });
         sections.push(format!(
-            "[[exits]]   # drawn at ({x:.1}, {y:.1})\nname = {}\n# closed = true   # or: closes_at = 60\n",
+            "[[exits]]   # {found} at ({x:.1}, {y:.1})\nname = {}\n# closed = true   # or: closes_at = 60\n",
             quoted(&exit.name)
         ));
     }
-    if plan.groups.is_empty() {
+    let occupied = plan
+        .rooms
+        .iter()
+        .filter(|room| room.doors > 0 && !room.is_corridor);
+    let occupied = Vec::from_iter(occupied.map(|room| {
+        format!(
+            "  {},   # {:.1} m²\n",
+            quoted(&room.name),
+            room.area.unsigned_area()
+        )
+    }));
+    if plan.groups.is_empty() && !occupied.is_empty() {
+        guesses.push("the number of people");
+        sections.push(format!(
+            "[[groups]]   # for another density or a `count`, move a room into a group of its own\n\
+             name = \"occupants\"\ndensity = {}   # GUESS: people per square metre\nroom = [\n{}]\n",
+            1.0 / FLOOR_PER_PERSON,
+            occupied.concat()
+        ));
+    } else if plan.groups.is_empty() {
         guesses.push("the number of people");
         sections.push(format!(
             "[[groups]]   # anywhere on the floor, unless given an `area`\nname = \"occupants\"\n{}\n",
@@ -75,20 +107,34 @@ pub fn for_plan(plan: &Plan, file: &str, units: Option<Unit>) -> Template {
 }
 
 /// A scenario for a plan that cannot be read yet, in which to set `units` or `layers`.
-pub fn for_faulty_plan(file: &str, units: Option<Unit>) -> String {
-    [HEAD, &floor(file, units), OPTIONS].join("\n")
+pub fn for_faulty_plan(file: PlanFile) -> String {
+    [HEAD, &floor(file), OPTIONS].join("\n")
 }
 
-fn floor(file: &str, units: Option<Unit>) -> String {
-    let units = units.map_or("# units = \"m\"".to_owned(), |unit| {
+fn floor(file: PlanFile) -> String {
+    let units = file.units.map_or("# units = \"m\"".to_owned(), |unit| {
         format!("units = \"{unit}\"")
     });
-    format!(
+    let mut text = format!(
         "[floor]\nfile = {}\n{units}   # m, cm, mm, ft or in, over what the plan declares\n\
-         # layers = {{ A-FLOOR = \"walkablearea\", A-WALL = \"obstacles\" }}   # roles for a drawing's layers\n\
          # obstacles = [\"LINESTRING (5 0, 5 3)\"]   # polygons, or lines as thin walls\n",
-        quoted(file)
-    )
+        quoted(file.path)
+    );
+    if !file.layers.is_empty() {
+        text += "\n[floor.layers]   # walls, windows, doors, rooms, obstacles, walkablearea, exits or ignore\n";
+    }
+    for layer in file.layers {
+        let role = layer
+            .role
+            .map_or("ignore".to_owned(), |role| role.to_string());
+        let off = if layer.needs_listing { "" } else { "# " };
+        text += &format!(
+            "{off}{} = \"{role}\"   # {}\n",
+            quoted(&layer.name),
+            layer.reason
+        );
+    }
+    text
 }
 
 fn listed(group: &DrawnGroup, plan: &Plan) -> String {
@@ -143,5 +189,6 @@ fn as_value(area: &MultiPolygon) -> String {
 }
 
 fn quoted(text: &str) -> String {
-    toml::Value::from(text).to_string()
+    // A JSON string is a TOML string that stays on one line, as a key must.
+    serde_json::Value::from(text).to_string()
 }

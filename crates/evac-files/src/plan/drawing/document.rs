@@ -119,6 +119,12 @@ impl<'a> Document<'a> {
         Ok(document)
     }
 
+    /// Those of the drawing and of its blocks, each once.
+    pub(super) fn entities(&self) -> impl Iterator<Item = &Entity> {
+        let of_blocks = self.drawing.blocks().flat_map(|block| &block.entities);
+        self.drawing.entities().chain(of_blocks)
+    }
+
     /// The entity as the file has it.
     pub(super) fn record(&self, entity: &Entity) -> Result<Record<'a>> {
         let record = self.entities.get(entity.common.color_24_bit as usize);
@@ -136,7 +142,10 @@ impl<'a> Document<'a> {
         if record.is("ATTDEF") {
             return Ok(());
         }
+        // An attribute, such as the name in a room's stamp, is read as a plain text.
+        let is_attribute = record.is("ATTRIB");
         let kind = TYPED.into_iter().find(|kind| record.is(kind));
+        let kind = kind.or(is_attribute.then_some("TEXT"));
         write(copy, 0, kind.unwrap_or("SHAPE").as_bytes());
         write(
             copy,
@@ -150,6 +159,7 @@ impl<'a> Document<'a> {
                 8 | 410 => {}
                 60 | 67 => _ = field.integer()?,
                 _ if kind.is_none() => continue,
+                code if is_attribute && ![1, 10, 20].contains(&code) => continue,
                 1..=3 => {}
                 32..=59 if is_text => continue,
                 10..=59 | 210..=239 => _ = field.number()?,

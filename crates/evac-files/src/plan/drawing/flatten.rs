@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use dxf::Block;
 use dxf::entities::{Entity, EntityType, Insert};
-use dxf::enums::{HorizontalTextJustification, VerticalTextJustification};
 use geo::{AffineTransform, Coord, MultiPolygon};
 
+use super::anchors::{anchor, elevation, text};
 use super::clip;
 use super::curves::{flat, plane};
 use super::document::Document;
@@ -53,6 +53,10 @@ pub(super) struct Label<'a> {
 pub(super) struct Contents<'a> {
     pub strokes: Vec<Stroke<'a>>,
     pub labels: Vec<Label<'a>>,
+    pub room_labels: Vec<Label<'a>>,
+    /// What is no part of the floor but tells of its openings: doors and, if the floor is found
+    /// from the walls, the shapes that have no role.
+    pub symbols: Vec<Stroke<'a>>,
     /// The layers that show shapes, but have no role and are not named in `layers`.
     pub unused: BTreeSet<&'a str>,
 }
@@ -71,6 +75,7 @@ pub(super) fn flatten<'a>(
             .collect(),
         layers,
         shows_exits: layers.shows_exits(),
+        has_only_walls: layers.has_only_walls(),
         notes,
         contents: Contents::default(),
         visits: 0,
@@ -112,6 +117,7 @@ struct Walker<'a, 'b> {
     blocks: HashMap<String, &'a Block>,
     layers: &'b Layers<'a>,
     shows_exits: bool,
+    has_only_walls: bool,
     notes: &'b mut Notes,
     contents: Contents<'a>,
     visits: usize,
@@ -133,7 +139,7 @@ impl<'a> Walker<'a, '_> {
         self.read(entity, record, layer, placement)
             .map_err(|error| {
                 error
-                    .or_at(|| anchor(entity, record, placement))
+                    .or_at(|| anchor(entity, record, &placement.transform))
                     .on_layer(layer.name)
             })
     }
@@ -161,15 +167,22 @@ impl<'a> Walker<'a, '_> {
         }
         let is_annotation = ANNOTATIONS.iter().any(|kind| record.is(kind));
         if layer.role() == Role::Ignore {
-            return self.without_role(layer, is_annotation, placement);
+            self.without_role(layer, is_annotation, placement)?;
+            if !self.has_only_walls || layer.is_chosen {
+                return Ok(());
+            }
         }
+        let is_symbol = matches!(layer.role(), Role::Ignore | Role::Doors);
         let mut windows = Vec::new();
         for insert in &placement.inserts {
             let window = insert.window.as_ref();
             windows
                 .extend(window.map_err(|cause| Error::unusable(cause, None, "explode the block"))?);
         }
-        let takes_text = matches!(layer.role(), Role::Parameters | Role::Distributions);
+        let takes_text = match layer.role() {
+            Role::Parameters | Role::Distributions => !record.is("ATTRIB"),
+            role => role == Role::Rooms,
+        };
         if let Some((text, anchor)) = text(&entity.specific).filter(|_| takes_text) {
             // A block can repeat a long text, so its letters count towards the limit.
             self.count_visits(text.len() + 10)?;
@@ -179,14 +192,20 @@ impl<'a> Walker<'a, '_> {
                 .iter()
                 .all(|window| geo::Intersects::intersects(*window, &place))
             {
-                self.contents.labels.push(Label {
+                let labels = match layer.role() {
+                    Role::Rooms => &mut self.contents.room_labels,
+                    _ => &mut self.contents.labels,
+                };
+                labels.push(Label {
                     layer: layer.name,
                     text,
                     place,
                 });
             }
+        } else if layer.role() == Role::Rooms || (is_symbol && is_annotation) {
+            // Frames round the names, and the numbers of doors, are nothing to tell of.
         } else if is_annotation || layer.role() == Role::Parameters {
-            let place = anchor(entity, record, placement);
+            let place = anchor(entity, record, &placement.transform);
             self.notes
                 .skipped(layer.name, place, format_args!("a {}", record.kind()));
         } else {
@@ -195,9 +214,11 @@ impl<'a> Walker<'a, '_> {
                 transform: placement.transform,
                 corners: &mut self.corners,
             };
-            for (role, figure) in
-                pen.figures(&entity.specific, record, self.document, layer.role())?
-            {
+            let figures = match pen.figures(&entity.specific, record, self.document, layer.role()) {
+                Err(Error::Unusable { .. }) if is_symbol => Vec::new(),
+                figures => figures?,
+            };
+            for (role, figure) in figures {
                 let mut shown = vec![figure];
                 for window in &windows {
                     let parts = shown
@@ -215,7 +236,11 @@ impl<'a> Walker<'a, '_> {
                     figure,
                     elevation,
                 };
-                self.contents.strokes.extend(shown.into_iter().map(stroke));
+                let strokes = match is_symbol {
+                    true => &mut self.contents.symbols,
+                    false => &mut self.contents.strokes,
+                };
+                strokes.extend(shown.into_iter().map(stroke));
             }
         }
         Ok(())
@@ -254,7 +279,8 @@ impl<'a> Walker<'a, '_> {
         let mut holders = placement.inserts.iter().map(|insert| insert.layer);
         let cause = match (
             layer.meaning,
-            holders.rfind(|holder| holder.role() != Role::Ignore),
+            holders
+                .rfind(|holder| !matches!(holder.role(), Role::Ignore | Role::Doors | Role::Rooms)),
         ) {
             (Meaning::Unclear(keyword), _) if !is_annotation || keyword == "parameters" => {
                 format!("its name leaves it unclear whether it is meant as `{keyword}`")
@@ -368,63 +394,4 @@ impl<'a> Walker<'a, '_> {
             "entities once the blocks are placed",
         )
     }
-}
-
-/// A text and its insertion point.
-fn text(entity: &EntityType) -> Option<(String, Coord)> {
-    match entity {
-        EntityType::MText(text) => Some((
-            text.extended_text.concat() + &text.text,
-            flat(&text.insertion_point),
-        )),
-        EntityType::Text(text) => {
-            let from_left = text.horizontal_text_justification == HorizontalTextJustification::Left
-                && text.vertical_text_justification == VerticalTextJustification::Baseline;
-            let anchor = flat(if from_left {
-                &text.location
-            } else {
-                &text.second_alignment_point
-            });
-            let anchor = plane(&text.normal).map_or(anchor, |plane| plane.apply(anchor));
-            Some((text.value.clone(), anchor))
-        }
-        _ => None,
-    }
-}
-
-/// A point by which the user can find the entity, if it has one.
-fn anchor(entity: &Entity, record: Record, placement: &Placement) -> Option<Coord> {
-    // The first point of a hatch or an old-style polyline only holds its elevation.
-    let nth = |code| {
-        let mut fields = record.fields().filter(|field| field.code == code);
-        fields.nth(record.is("HATCH").into())?.number().ok()
-    };
-    let point = match &entity.specific {
-        EntityType::Polyline(line) => flat(&line.vertices().next()?.location),
-        _ => (nth(10).or_else(|| nth(11))?, nth(20).or_else(|| nth(21))?).into(),
-    };
-    Some(placement.transform.apply(point))
-}
-
-/// The z of the entity's first point in its block.
-fn elevation(entity: &Entity, record: Record) -> Result<f64> {
-    if let EntityType::Polyline(line) = &entity.specific
-        && let Some(vertex) = line.vertices().next()
-        && (line.is_3d_polyline() || line.location.z == 0.0)
-    {
-        return Ok(vertex.location.z * line.normal.z.signum());
-    }
-    let z = record
-        .field(38)
-        .or_else(|| record.field(30))
-        .or_else(|| record.field(31));
-    let z = z.map_or(Ok(0.0), |z| z.number())?;
-    let has_own_plane = !["LINE", "ELLIPSE", "SPLINE", "MLINE"]
-        .iter()
-        .any(|kind| record.is(kind));
-    Ok(if has_own_plane && record.number(230)? < 0.0 {
-        -z
-    } else {
-        z
-    })
 }

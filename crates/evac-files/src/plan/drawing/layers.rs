@@ -26,7 +26,23 @@ pub(super) struct Layer<'a> {
 }
 
 impl Layer<'_> {
+    /// How its shapes are read: walls and windows as obstacles.
     pub(super) fn role(&self) -> Role {
+        match self.encloses() {
+            true => Role::Obstacles,
+            false => self.given_role(),
+        }
+    }
+
+    pub(super) fn is(&self, role: Role) -> bool {
+        self.given_role() == role
+    }
+
+    pub(super) fn encloses(&self) -> bool {
+        self.is(Role::Walls) || self.is(Role::Windows)
+    }
+
+    pub(super) fn given_role(&self) -> Role {
         match self.meaning {
             Meaning::Role(role) => role,
             Meaning::NotWalkable => Role::Obstacles,
@@ -65,10 +81,7 @@ impl<'a> Layers<'a> {
             }
         };
         let mut layers = Self(BTreeMap::new());
-        for entity in drawing
-            .entities()
-            .chain(drawing.blocks().flat_map(|block| &block.entities))
-        {
+        for entity in document.entities() {
             let name = entity.common.layer.as_str();
             layers.0.entry(name).or_insert_with(|| layer(name));
         }
@@ -93,9 +106,21 @@ impl<'a> Layers<'a> {
         self.0.keys().map(|name| (*name).to_owned()).collect()
     }
 
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Layer<'a>> {
+        self.0.values()
+    }
+
+    pub(super) fn any(&self, test: impl Fn(&Layer) -> bool) -> bool {
+        self.iter().any(test)
+    }
+
+    /// Whether the floor is to be found from the walls, for want of an outline.
+    pub(super) fn has_only_walls(&self) -> bool {
+        self.any(|layer| layer.is(Role::Walls)) && !self.any(|layer| layer.is(Role::WalkableArea))
+    }
+
     pub(super) fn shows_exits(&self) -> bool {
-        let mut layers = self.0.values();
-        layers.any(|layer| layer.role() == Role::Exits && layer.visibility == Visibility::Shown)
+        self.any(|layer| layer.role() == Role::Exits && layer.visibility == Visibility::Shown)
     }
 }
 

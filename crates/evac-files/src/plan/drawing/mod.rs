@@ -1,5 +1,7 @@
-//! Plans from DXF drawings whose layers are named as for JuPedSim.
+//! Plans from DXF drawings: with an outline of the floor, as for JuPedSim, or with walls alone.
 
+mod anchors;
+mod architect;
 mod bands;
 mod clip;
 mod curves;
@@ -12,11 +14,12 @@ mod names;
 mod notes;
 mod outlines;
 mod parameters;
+mod proposal;
 mod records;
 
 use geo::{Euclidean, Length, LineString, MultiPolygon};
 
-use super::contents::{DrawnExit, DrawnGroup, Note, Plan, PlanOptions, Role};
+use super::contents::{DrawnExit, DrawnGroup, LayerSummary, Note, Plan, PlanOptions, Role};
 use super::position::{Footprint, check_elevations};
 use super::scale::Scale;
 use crate::wkt::{SHORTEST_WALL, Shapes};
@@ -28,33 +31,46 @@ use names::Meaning;
 use notes::Notes;
 use outlines::Outlines;
 
-/// Reads a plan from the contents of an ASCII DXF file. Exits are named `exit-1`, `exit-2` and
-/// so on, and groups `group-1`, `group-2` and so on.
+/// Reads a plan from the contents of an ASCII DXF file. Drawn exits are named `exit-1`, `exit-2`
+/// and so on, and groups `group-1`, `group-2` and so on. Exits that are found in the walls are
+/// named after the way that they face.
 pub fn from_dxf(bytes: &[u8], options: &PlanOptions) -> Result<Plan> {
     let (document, scale) = load(bytes, options)?;
     let layers = Layers::new(&document, &options.layers)?;
     let mut notes = Notes::default();
+    let mut contents = flatten(&document, &layers, scale.metres, &mut notes)?;
+    check_scale(scale, &contents.strokes, &layers)?;
+    let building = layers
+        .has_only_walls()
+        .then(|| architect::building(&contents))
+        .transpose()?;
+    if building.is_some() {
+        contents.strokes.retain(|stroke| !stroke.layer.encloses());
+    }
     let Contents {
         strokes,
         labels,
         unused,
-    } = flatten(&document, &layers, scale.metres, &mut notes)?;
-    check_scale(scale, &strokes)?;
+        ..
+    } = &contents;
 
-    let mut closed = |role| Outlines::closed(role, &strokes, &mut notes);
+    let mut closed = |role| Outlines::closed(role, strokes, &mut notes);
     let (floor, exits, starts) = (
         closed(Role::WalkableArea)?,
         closed(Role::Exits)?.into_areas(),
         closed(Role::Distributions)?.into_areas(),
     );
-    let walkable = floor.floor(&mut notes)?;
+    let walkable = match &building {
+        Some(building) => building.walkable.clone(),
+        None => floor.floor(&mut notes)?,
+    };
     if walkable.0.is_empty() {
         return Err(Error::NoFloor {
             layers: layers.names(),
         });
     }
-    check_positions(&walkable, &strokes)?;
-    let obstacles = Outlines::of(Role::Obstacles, &strokes, &mut notes)?;
+    check_positions(&walkable, strokes)?;
+    let obstacles = Outlines::of(Role::Obstacles, strokes, &mut notes)?;
     obstacles.note_gaps(&mut notes);
     let group = |(number, area)| DrawnGroup {
         name: format!("group-{number}"),
@@ -64,24 +80,24 @@ pub fn from_dxf(bytes: &[u8], options: &PlanOptions) -> Result<Plan> {
         desired_speed: None,
     };
     let mut groups: Vec<DrawnGroup> = (1..).zip(starts).map(group).collect();
-    for label in &labels {
+    for label in labels {
         parameters::apply(label, &mut groups, &mut notes)
             .map_err(|error| error.on_layer(label.layer))?;
     }
 
     if !unused.is_empty() {
-        let names = Vec::from_iter(unused).join("`, `");
+        let names = Vec::from_iter(unused.iter().copied()).join("`, `");
         notes.skipped(&names, None, "for want of a role; `layers` can give one");
     }
 
     let areas = obstacles.solids(&walkable, &exits);
     let mut plan = Plan {
-        walkable,
         exits: (1..)
             .zip(exits)
             .map(|(number, area)| DrawnExit {
                 name: format!("exit-{number}"),
                 area,
+                line: None,
             })
             .collect(),
         groups,
@@ -91,12 +107,29 @@ pub fn from_dxf(bytes: &[u8], options: &PlanOptions) -> Result<Plan> {
             .chain(floor.seams.iter().map(Note::thin_wall))
             .collect(),
         thin_walls: floor.seams,
+        ..Plan::new(walkable)
     };
     plan.add_obstacles(Shapes {
         areas,
         lines: [obstacles.seams, obstacles.open].concat(),
     })?;
+    let building = match building {
+        None => architect::rooms_of(&plan.walkable, &plan.thin_walls, &contents)?,
+        found => found,
+    };
+    if let Some(building) = building {
+        (plan.rooms, plan.doors) = (building.rooms, building.doors);
+        if plan.exits.is_empty() {
+            plan.exits = building.exits;
+        }
+    }
     Ok(plan)
+}
+
+pub(super) fn layer_summaries(bytes: &[u8], options: &PlanOptions) -> Result<Vec<LayerSummary>> {
+    let document = Document::load(bytes)?;
+    let layers = Layers::new(&document, &options.layers)?;
+    Ok(proposal::summaries(&document, &layers))
 }
 
 /// Every line on a layer that has a role, as it was drawn.
@@ -120,7 +153,16 @@ fn load<'a>(bytes: &'a [u8], options: &PlanOptions) -> Result<(Document<'a>, Sca
     Ok((document, scale))
 }
 
-fn check_scale(scale: Scale, strokes: &[Stroke]) -> Result<()> {
+fn check_scale(scale: Scale, strokes: &[Stroke], layers: &Layers) -> Result<()> {
+    if layers.has_only_walls() {
+        let walls = strokes.iter().filter(|stroke| stroke.layer.is(Role::Walls));
+        let walls = Vec::from_iter(walls.map(|stroke| (stroke.figure.lines(), stroke.elevation)));
+        scale.check(walls.iter().flat_map(|(lines, _)| lines.iter().copied()))?;
+        let levels = walls
+            .iter()
+            .map(|(lines, elevation)| (lines[0][0], *elevation));
+        return check_elevations(&Vec::from_iter(levels), &[]);
+    }
     let lines = |role| {
         let strokes = strokes.iter().filter(move |stroke| stroke.role == role);
         strokes.flat_map(|stroke| stroke.figure.lines())

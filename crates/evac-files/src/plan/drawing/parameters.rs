@@ -116,7 +116,7 @@ fn settings(text: &str) -> Vec<String> {
 }
 
 /// An `MTEXT` without its codes for fonts, colours and the like.
-fn plain_text(formatted: &str) -> String {
+pub(super) fn plain_text(formatted: &str) -> String {
     let mut plain = String::new();
     let formatted = formatted.replace("^J", "\n");
     let mut letters = formatted.chars();

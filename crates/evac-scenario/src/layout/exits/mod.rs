@@ -55,7 +55,10 @@ pub(super) fn all(listed: &[ExitSpec], floor: &Floor) -> Result<Vec<Exit>, Error
         (
             exit.name.clone(),
             "floor.file".to_owned(),
-            Shape::Area(exit.area.clone()),
+            exit.line.map_or_else(
+                || Shape::Area(exit.area.clone()),
+                |line| Shape::Line(line.into()),
+            ),
             Schedule::OPEN,
         )
     }));
