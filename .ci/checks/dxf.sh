@@ -3,3 +3,4 @@
 set -euo pipefail
 python .ci/checks/dxf_drawings.py "${CARGO_TARGET_DIR:-target}/release/evac"
 python .ci/checks/dxf_walls.py "${CARGO_TARGET_DIR:-target}/release/evac"
+python .ci/checks/dxf_architect.py "${CARGO_TARGET_DIR:-target}/release/evac"

@@ -8,10 +8,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PIL import Image, ImageChops, ImageStat
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 EVAC = Path(sys.argv[1]).resolve()
 OUT = Path("out/report").resolve()
@@ -50,6 +52,34 @@ def use_player(page):
     page.get_by_text("Fit", exact=True).first.click()
     page.select_option("#colour", "speed")
     assert replay(page) == pictures[2]
+
+
+def use_linked_panes(page: Page) -> None:
+    def pictures() -> list[str]:
+        replay(page)
+        return page.evaluate("[...document.querySelectorAll('canvas')].map(canvas => canvas.toDataURL())")
+
+    def changes_every_pane(act: Callable[[], None]) -> bool:
+        before = pictures()
+        act()
+        return all(one != other for one, other in zip(before, pictures(), strict=True))
+
+    fitted, first, last = pictures(), page.locator("canvas").first, page.locator("canvas").last
+    assert changes_every_pane(page.get_by_label("Zoom in").last.click)
+    assert changes_every_pane(lambda: first.press("+"))
+    zoomed, scrolled = pictures(), page.evaluate("scrollY")
+    for key in ["ArrowRight", "ArrowDown", "ArrowLeft", "ArrowUp"]:
+        assert changes_every_pane(partial(page.keyboard.press, key)), key
+    assert pictures() == zoomed and page.evaluate("scrollY") == scrolled
+    assert changes_every_pane(lambda: last.drag_to(last, target_position={"x": 40, "y": 90}))
+    last.press("0")
+    assert pictures() == fitted
+
+    ending = page.locator(".ending").first
+    assert not ending.is_visible()
+    scrub(page, 1e6)
+    replay(page)
+    assert ending.is_visible() and "with everyone out" in ending.inner_text()
 
 
 def export_gif(page):
@@ -99,6 +129,7 @@ with sync_playwright() as playwright:
         for headline, scenario in zip(page.locator(".headline").all(), result["scenarios"], strict=True):
             assert headline.inner_text().split()[0] == f"{scenario['evacuation_time']['mean']:.1f}"
         use_player(page)
+        use_linked_panes(page)
         if screen == "laptop":
             export_gif(page)
             repeat_from_downloads(page, result["scenarios"][-1])

@@ -14,6 +14,7 @@ impl Colour {
     pub const PURPLE: Self = Self(0xcc, 0x79, 0xa7);
     pub const SKY: Self = Self(0x56, 0xb4, 0xe9);
     pub const INK: Self = Self(0x22, 0x2b, 0x35);
+    pub const BLACK: Self = Self(0, 0, 0);
     pub const GREY: Self = Self(0x85, 0x8e, 0x99);
 }
 

@@ -79,16 +79,23 @@ pub(crate) fn number_label(value: f64, step: f64) -> String {
 
 /// The text broken into lines of at most `width` pixels.
 pub(crate) fn wrapped(text: &str, font_size: f64, width: f64) -> Vec<String> {
-    let words: Vec<&str> = text.split_whitespace().collect();
-    let widths = words
-        .iter()
-        .map(|word| text_width(word, font_size) + text_width(" ", font_size));
-    let mut lines: Vec<String> = Vec::new();
-    for (word, (_, row)) in words.iter().zip(flow_into_rows(widths, width)) {
-        match lines.get_mut(row) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(shortened(word, font_size, width)),
+    let mut lines = vec![String::new()];
+    for word in text.split_whitespace() {
+        // A word that fills more than a line, as Chinese text does, breaks anywhere.
+        let fits = text_width(word, font_size) <= width;
+        let spaced = format!(" {word}");
+        for piece in spaced.split_inclusive(|_| !fits) {
+            match lines.last_mut() {
+                Some(line) if line.is_empty() => *line += piece.trim_start(),
+                Some(line)
+                    if text_width(line, font_size) + text_width(piece, font_size) <= width =>
+                {
+                    *line += piece
+                }
+                _ => lines.push(piece.trim_start().to_owned()),
+            }
         }
     }
+    lines.retain(|line| !line.is_empty());
     lines
 }

@@ -146,3 +146,102 @@ fn the_injured_are_among_those_left_inside() {
         &[&format!("{} left inside", 30 - run.evacuated)],
     );
 }
+
+#[test]
+fn the_summary_tells_of_a_queue_and_the_paper_shows_it_at_its_worst() {
+    let sandbox = Sandbox::new();
+    sandbox.write("door.toml", ONE_DOOR);
+    let time = sandbox.json("run door.toml --report a.html")["runs"][0]["evacuation_time"]
+        .as_f64()
+        .unwrap();
+    let page = sandbox.read("a.html");
+    let sentence = page.split("People queue for ").nth(1).unwrap();
+    let during = sentence
+        .split("during ")
+        .nth(1)
+        .unwrap()
+        .split('\u{a0}')
+        .next()
+        .unwrap();
+    assert!(
+        (0.5 * time..time).contains(&during.parse().unwrap()),
+        "{sentence:.200}"
+    );
+    assert_has(&page, &["when the most people queue", "with everyone out"]);
+
+    sandbox.prints("run door.toml --set groups.0.count=2 --report a.html");
+    assert_has(
+        &sandbox.read("a.html"),
+        &["No queue lasts", "Nobody queues"],
+    );
+}
+
+#[test]
+fn the_replay_is_of_a_seed_that_failed() {
+    let sandbox = Sandbox::new();
+    let runs = sandbox.json("run room.toml --runs 8")["runs"].clone();
+    let time = |index: usize| runs[index]["evacuation_time"].as_f64().unwrap();
+    let first = (0..7).min_by(|a, b| time(*a).total_cmp(&time(*b))).unwrap();
+    let limit = time(first) + 0.05;
+    let failed = (first..8)
+        .find(|index| time(*index) > limit + 0.05)
+        .unwrap();
+    sandbox.exits_with(
+        3,
+        &format!(
+            "run room.toml --seed {} --runs 8 --set run.max_time={limit} --report a.html",
+            first + 1
+        ),
+    );
+    let note = format!(
+        "Seed {}, the first in which not everyone got out",
+        failed + 1
+    );
+    assert_has(&sandbox.read("a.html"), &[&note, "left inside."]);
+}
+
+#[test]
+fn files_of_one_name_are_offered_under_two() {
+    let sandbox = Sandbox::new();
+    for (folder, width) in [("a", 4), ("b", 5)] {
+        std::fs::create_dir(sandbox.path(folder)).unwrap();
+        let scenario = "floor.file = 'plan.wkt'\nexits = [{ line = 'LINESTRING (0 1, 0 2)' }]\ngroups = [{ count = 3 }]";
+        sandbox.write(&format!("{folder}/hall.toml"), scenario);
+        sandbox.write(
+            &format!("{folder}/plan.wkt"),
+            &format!("POLYGON ((0 0, {width} 0, {width} 3, 0 3, 0 0))"),
+        );
+    }
+    sandbox.prints("run a/hall.toml b/hall.toml --variant run.max_time=99 --report a.html");
+    let page = sandbox.read("a.html");
+    for (text, uses) in [
+        ("download=\"hall.toml", 2),
+        ("download=\"hall-2.toml", 1),
+        ("download=\"plan-2.wkt", 1),
+        ("evac run hall-2.toml", 1),
+        ("floor.file=plan-2.wkt", 1),
+    ] {
+        assert_eq!(page.matches(text).count(), uses, "{text}");
+    }
+}
+
+#[test]
+fn exits_are_in_natural_order_and_a_chart_says_what_it_leaves_out() {
+    let sandbox = Sandbox::new();
+    let exits = (1..=10).map(|n| {
+        format!(
+            "{{ name = 'gate {n}', line = 'LINESTRING ({} 0, {} 0)' }}",
+            2 * n,
+            2 * n + 1
+        )
+    });
+    let floor = "floor.wkt = 'POLYGON ((0 0, 24 0, 24 4, 0 4, 0 0))'\ngroups = [{ count = 20 }]";
+    sandbox.write(
+        "gates.toml",
+        &format!("{floor}\nexits = [{}]", Vec::from_iter(exits).join(", ")),
+    );
+    sandbox.prints("run gates.toml --report a.html");
+    let page = sandbox.read("a.html");
+    assert!(page.find("<th>gate 9<").unwrap() < page.find("<th>gate 10<").unwrap());
+    assert_has(&page, &["shows 8 of the 10 exits"]);
+}

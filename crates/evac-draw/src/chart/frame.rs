@@ -16,7 +16,7 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    pub(super) fn new(chart: &Chart, top: f64) -> Self {
+    pub(super) fn new(chart: &Chart, top: f64, full_height: f64) -> Self {
         let [width, height] = chart.size.map(f64::from);
         let data = chart
             .series
@@ -43,7 +43,7 @@ impl Frame {
             left: MARGIN + 28.0 + labels,
             right: width - 24.0,
             top,
-            bottom: height - 54.0,
+            bottom: full_height - 54.0,
             x,
             y,
         }

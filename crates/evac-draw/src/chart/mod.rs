@@ -86,7 +86,8 @@ impl Chart {
         }
     }
 
-    /// Sets the size in pixels, each side kept within 240 to 4000.
+    /// Sets the size in pixels, each side kept within 240 to 4000. A legend of more than two rows
+    /// adds to the height.
     pub fn size(mut self, width: u32, height: u32) -> Self {
         self.size = [width, height].map(|side| side.clamp(240, 4000));
         self

@@ -4,7 +4,7 @@ use super::frame::Frame;
 use super::{Chart, Datum, Kind, Series};
 use crate::Colour;
 use crate::sheet::{FONT, MARGIN, Pixel, Sheet, path_through};
-use crate::svg::{flow_into_rows, shortened, text_width};
+use crate::svg::{flow_into_rows, shortened, text_width, wrapped};
 
 const GRID: Colour = Colour(0xe4, 0xe8, 0xec);
 const LEGEND_ROW: f64 = 19.0;
@@ -33,8 +33,10 @@ pub(super) fn render(chart: &Chart) -> String {
     }
     coloured.sort_by_key(|(series, _)| series.kind);
     names.retain(|name| !name.is_empty());
-    let top = legend(&names, &coloured, [room, height / 3.0], &mut sheet);
-    let frame = Frame::new(chart, top);
+    let top = legend(&names, &coloured, room, &mut sheet);
+    // A long legend makes the chart taller, and not its plot smaller.
+    let height = height + (top - 48.0 - 2.0 * LEGEND_ROW).max(0.0);
+    let frame = Frame::new(chart, top, height);
     axes(chart, &frame, &mut sheet);
     for (series, colour) in coloured {
         plot(series, colour, &frame, &mut sheet);
@@ -43,22 +45,18 @@ pub(super) fn render(chart: &Chart) -> String {
 }
 
 /// Draws the legend under the title, where it hides no data, and returns the height used.
-fn legend(
-    names: &[&str],
-    series: &[(&Series, Colour)],
-    [room, most_height]: Pixel,
-    sheet: &mut Sheet,
-) -> f64 {
-    let labels = Vec::from_iter(names.iter().map(|name| shortened(name, FONT, room - 46.0)));
-    let widths = labels.iter().map(|label| text_width(label, FONT) + 46.0);
-    let mut bottom = 46.0;
-    for ((name, label), (offset, row)) in
+fn legend(names: &[&str], series: &[(&Series, Colour)], room: f64, sheet: &mut Sheet) -> f64 {
+    let labels = Vec::from_iter(names.iter().map(|name| wrapped(name, FONT, room - 46.0)));
+    let widths = names.iter().map(|name| text_width(name, FONT) + 46.0);
+    let (mut bottom, mut more_lines) = (46.0, 0);
+    for ((name, lines), (offset, row)) in
         names.iter().zip(&labels).zip(flow_into_rows(widths, room))
     {
-        if row as f64 * LEGEND_ROW > most_height {
-            break;
-        }
-        let [x, y] = [MARGIN + offset, 48.0 + row as f64 * LEGEND_ROW];
+        let [x, y] = [
+            MARGIN + offset,
+            48.0 + (row + more_lines) as f64 * LEGEND_ROW,
+        ];
+        more_lines += lines.len().saturating_sub(1);
         for &(series, colour) in series.iter().filter(|(series, _)| series.name == *name) {
             match series.kind {
                 Kind::Band => sheet.rect([x, y - 6.0], [22.0, 12.0], shade(colour)),
@@ -66,8 +64,11 @@ fn legend(
                 kind => curve([[x, y], [x + 22.0, y]], kind, colour, sheet),
             }
         }
-        sheet.text(label, [x + 28.0, y + 4.5], "");
-        bottom = y + LEGEND_ROW;
+        bottom = y;
+        for line in lines {
+            sheet.text(line, [x + 28.0, bottom + 4.5], "");
+            bottom += LEGEND_ROW;
+        }
     }
     bottom
 }

@@ -92,8 +92,9 @@ fn colour_bar(range: &Range<f64>, [left, top]: Pixel, width: f64, sheet: &mut Sh
             format_args!("fill=\"{}\"", colour_of(shade)),
         );
     }
-    for (share, label) in Axis::fit(std::iter::empty(), Some(range), 7.0).ticks() {
-        let x = left + share * width;
+    let rising = range.start.min(range.end)..range.start.max(range.end);
+    for (share, label) in Axis::fit(std::iter::empty(), Some(&rising), 7.0).ticks() {
+        let x = left + width * if rising == *range { share } else { 1.0 - share };
         sheet.rect([x - 0.5, top + 10.0], [1.0, 4.0], "");
         sheet.text(
             &label,

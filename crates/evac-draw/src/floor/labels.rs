@@ -45,8 +45,8 @@ pub(super) fn draw(picture: &FloorPicture, frame: &Frame, sheet: &mut Sheet) {
         .filter(|(label, ..)| !label.is_empty())
     {
         let size = if kind == Kind::Area { FONT } else { SMALL_FONT };
-        let label = shortened(label, size, frame.size[0] / 2.0);
-        let half = text_width(&label, size) * 0.45 + 2.0;
+        let label = shortened(label, size, frame.size[0] / 3.0);
+        let half = text_width(&label, size) * 0.5;
         let spots = bounds.map_or(Vec::new(), |bounds| {
             spots(bounds, kind, [half, size], frame)
         });

@@ -170,7 +170,8 @@ impl FloorPicture {
         self
     }
 
-    /// Explains [`Colour::ramp`] as running over `range`, for people coloured by a quantity.
+    /// Explains [`Colour::ramp`] as running over `range`, for people coloured by a quantity. The
+    /// range may fall, as from walking speed to standing.
     pub fn colour_bar(mut self, label: impl Into<String>, range: Range<f64>) -> Self {
         self.colour_bar = Some((label.into(), range));
         self

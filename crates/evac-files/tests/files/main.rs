@@ -3,11 +3,14 @@
 #[cfg(feature = "dxf")]
 mod dxf;
 #[cfg(feature = "dxf")]
+mod dxf_building;
+#[cfg(feature = "dxf")]
 mod dxf_visibility;
 #[cfg(feature = "dxf")]
 mod dxf_walls;
 mod measure;
 mod mutation;
+mod other_programs;
 mod output;
 mod plan;
 mod trajectory;

@@ -166,6 +166,15 @@ impl Floor {
         }
     }
 
+    /// The gaps in walls that could hold a door, from post to post.
+    pub fn doorways(&self) -> Vec<geo::Line> {
+        let all = self.outline.constrictions(&self.walkable).into_iter();
+        let doorways = all.filter(|found| found.is_doorway).map(|found| found.span);
+        doorways
+            .map(|span| geo::Line::new(span.start.to_array(), span.end.to_array()))
+            .collect()
+    }
+
     /// Where the floor wraps around.
     pub fn period(&self) -> Period {
         self.walls.period()

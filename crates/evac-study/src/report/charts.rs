@@ -1,7 +1,12 @@
 //! The exit curve, the spread of evacuation times, and the flow at each exit.
 
-use evac_draw::Chart;
+use std::collections::BTreeMap;
+
+use evac_draw::{Chart, Colour};
+use evac_files::natural_order;
 use evac_scenario::{Ensemble, Statistics};
+
+use super::maps::Map;
 
 const SIZE: (u32, u32) = (520, 350);
 /// Points along a curve.
@@ -48,21 +53,22 @@ pub(super) fn spread(ensembles: &[(&str, &Ensemble)]) -> String {
     ensembles.iter().fold(chart, with_steps).to_svg()
 }
 
-/// The mean flow against time at the busiest exits, smoothed over a tenth of the time.
-pub(super) fn exit_flows(ensemble: &Ensemble, longest: f64) -> String {
-    let mut exits = ensemble.exits();
-    if exits.len() > MOST_EXITS {
-        exits.sort_by(|one, other| other.people.total_cmp(&one.people));
-        exits.truncate(MOST_EXITS);
+/// The mean flow against time at each case's exits. An exit has one colour throughout, and all
+/// charts have the same axes. The captions tell of the exits that are left out.
+pub(super) fn exit_flows(ensembles: &[&Ensemble]) -> Vec<Map> {
+    let mut uses = BTreeMap::<String, f64>::new();
+    for exit in ensembles.iter().flat_map(|ensemble| ensemble.exits()) {
+        let most = uses.entry(exit.name).or_default();
+        *most = most.max(exit.people);
     }
+    let mut shown = Vec::from_iter(uses.keys());
+    shown.sort_by(|one, other| uses[*other].total_cmp(&uses[*one]));
+    shown.truncate(MOST_EXITS);
+    shown.sort_by(|one, other| natural_order(one, other));
+
+    let longest = ensembles.iter().copied().map(duration).fold(0.0, f64::max);
     let window = (longest / 10.0).clamp(2.0, 60.0).round();
-    let chart = chart(
-        &format!("Flow at each exit, smoothed over {window} s"),
-        "time (s)",
-        "people per second",
-    )
-    .x_range(0.0..longest);
-    let with_flow = |chart: Chart, name: &String| {
+    let curve = |ensemble: &Ensemble, name: &str| {
         let flow = |time: f64| {
             let times = ensemble
                 .runs
@@ -71,13 +77,39 @@ pub(super) fn exit_flows(ensemble: &Ensemble, longest: f64) -> String {
             let flows = times.map(|times| smoothed_flow(times, time, window / 2.0));
             (time, flows.sum::<f64>() / ensemble.runs.len() as f64)
         };
-        chart.line(name, moments(ensemble).map(flow))
+        Vec::from_iter(moments(ensemble).map(flow))
     };
-    exits
-        .iter()
-        .map(|exit| &exit.name)
-        .fold(chart, with_flow)
-        .to_svg()
+    let curves = Vec::from_iter(ensembles.iter().map(|ensemble| {
+        let own = shown
+            .iter()
+            .enumerate()
+            .filter(|(_, name)| ensemble.runs[0].exits.contains_key(**name));
+        Vec::from_iter(
+            own.map(|(index, name)| (*name, Colour::series(index), curve(ensemble, name))),
+        )
+    }));
+    let points = curves.iter().flatten().flat_map(|(.., points)| points);
+    let top = 1.03 * points.map(|(_, flow)| *flow).fold(0.0, f64::max);
+    let figure = |(curves, ensemble): (Vec<_>, &&Ensemble)| {
+        let (drawn, all) = (curves.len(), ensemble.runs[0].exits.len());
+        let caption = match drawn < all {
+            true => format!(
+                "The chart shows {drawn} of the {all} exits, and leaves out the less used. The table has them all."
+            ),
+            false => String::new(),
+        };
+        let title = format!("Flow at each exit, smoothed over {window} s");
+        let chart = chart(&title, "time (s)", "people per second")
+            .x_range(0.0..longest)
+            .y_range(0.0..top);
+        let with_curve =
+            |chart: Chart, (name, colour, points)| chart.colour(name, colour).line(name, points);
+        Map {
+            svg: curves.into_iter().fold(chart, with_curve).to_svg(),
+            caption,
+        }
+    };
+    curves.into_iter().zip(ensembles).map(figure).collect()
 }
 
 /// When the last run ended, in s.

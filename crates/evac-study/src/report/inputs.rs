@@ -1,7 +1,7 @@
 //! What it takes to repeat a case: its files and its command.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
@@ -18,6 +18,8 @@ pub(super) struct Inputs {
     pub command: String,
     pub text: Option<String>,
     pub model_keys: String,
+    /// Whether the first case shows the same text and parameters.
+    pub is_repeat: bool,
     pub files: Vec<File>,
 }
 
@@ -30,6 +32,7 @@ pub(super) struct File {
 pub(super) fn of(cases: &[Case]) -> Result<Vec<Inputs>, Error> {
     let mut enclosures = Enclosures {
         room: MOST_ENCLOSED,
+        names: Vec::new(),
     };
     let inputs = |case: &Case| {
         let paths = case.scenario.input_files().into_iter().chain(
@@ -38,7 +41,7 @@ pub(super) fn of(cases: &[Case]) -> Result<Vec<Inputs>, Error> {
                 .filter(|&path| path != Path::new(crate::calibrate::MEASURED_RULES)),
         );
         Ok(Inputs {
-            command: command(case),
+            command: command(case, &mut enclosures),
             text: Some(case.scenario.text())
                 .filter(|text| text.len() <= LONGEST_SHOWN)
                 .map(str::to_owned),
@@ -46,19 +49,53 @@ pub(super) fn of(cases: &[Case]) -> Result<Vec<Inputs>, Error> {
                 .model(case.scenario.model_spec().clone())
                 .to_toml()
                 .unwrap_or_default(),
+            is_repeat: false,
             files: paths
                 .map(|path| enclosures.enclose(path))
                 .collect::<Result<_, _>>()?,
         })
     };
-    cases.iter().map(inputs).collect()
+    let mut all = cases
+        .iter()
+        .map(inputs)
+        .collect::<Result<Vec<_>, Error>>()?;
+    for index in 1..all.len() {
+        all[index].is_repeat =
+            (&all[index].text, &all[index].model_keys) == (&all[0].text, &all[0].model_keys);
+    }
+    Ok(all)
 }
 
 struct Enclosures {
     room: u64,
+    /// The name under which each file is offered.
+    names: Vec<(PathBuf, String)>,
 }
 
 impl Enclosures {
+    /// The file's own name, or `plan-2.dxf` if another file has taken `plan.dxf`.
+    fn name_of(&mut self, path: &Path) -> String {
+        let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if let Some((_, name)) = self.names.iter().find(|(known, _)| *known == whole) {
+            return name.clone();
+        }
+        let own = path.file_name().unwrap_or_default().to_string_lossy();
+        let (stem, extension) = own.split_at(own.rfind('.').unwrap_or(own.len()));
+        let numbered = (2..).map(|number| format!("{stem}-{number}{extension}"));
+        // Many file systems take names in any letter case for the same.
+        let is_free = |name: &String| {
+            self.names
+                .iter()
+                .all(|(_, taken)| taken.to_lowercase() != name.to_lowercase())
+        };
+        let name = std::iter::once(own.to_string())
+            .chain(numbered)
+            .find(is_free)
+            .unwrap_or_default();
+        self.names.push((whole, name.clone()));
+        name
+    }
+
     fn enclose(&mut self, path: &Path) -> Result<File, Error> {
         let mut bytes = Vec::new();
         // A pipe has been used up by now.
@@ -75,14 +112,15 @@ impl Enclosures {
             self.room -= bytes.len() as u64;
         }
         Ok(File {
-            name: name_of(path),
+            name: self.name_of(path),
             contents: fits.then(|| BASE64_STANDARD.encode(&bytes)),
         })
     }
 }
 
 /// For a folder that holds the enclosed files, which keeps the author's folders out of the report.
-fn command(case: &Case) -> String {
+fn command(case: &Case, enclosures: &mut Enclosures) -> String {
+    let mut name_of = |path: &Path| enclosures.name_of(path);
     let (scenario, runs) = (&case.scenario, &case.ensemble.runs);
     let plan = scenario.layout().floor.file.as_deref();
     let file = scenario
@@ -91,16 +129,14 @@ fn command(case: &Case) -> String {
         .find(|&path| Some(path) != plan);
     let mut words = vec![format!(
         "evac run {}",
-        quoted(&file.map_or("scenario.toml".to_owned(), name_of))
+        quoted(&file.map_or("scenario.toml".to_owned(), &mut name_of))
     )];
     let changes = scenario
         .overrides()
         .iter()
         .filter(|change| !["run.seed", "floor.file"].contains(&change.key()));
-    words.extend(changes.map(|change| format!("--set {}", quoted(&change.to_string()))));
-    words.extend(
-        plan.map(|path| format!("--set {}", quoted(&format!("floor.file={}", name_of(path))))),
-    );
+    words.extend(changes.map(|change| set(&change.to_string())));
+    words.extend(plan.map(|path| set(&format!("floor.file={}", name_of(path)))));
     words.extend(
         case.model_file
             .as_deref()
@@ -113,11 +149,8 @@ fn command(case: &Case) -> String {
     words.join(" \\\n  ")
 }
 
-fn name_of(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+fn set(change: &str) -> String {
+    format!("--set {}", quoted(change))
 }
 
 /// As one word of a POSIX shell.

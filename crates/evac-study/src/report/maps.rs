@@ -2,8 +2,11 @@
 
 use std::collections::HashSet;
 
-use evac_draw::{Colour, Disc, HeatMap};
+use evac_draw::{Colour, Disc, FloorPicture};
 use evac_scenario::Remaining;
+
+use geo::Rect;
+use sfm_core::PersonState;
 
 use super::Case;
 use super::heat::Heat;
@@ -13,6 +16,9 @@ use evac_scenario::maps::{
 };
 
 const WIDTH: u32 = 540;
+const WIDTH_ON_PAPER: u32 = 760;
+/// The pale end of the speed scale, in m/s.
+pub(super) const TOP_SPEED: f64 = 1.5;
 /// The end of the density scale, per m². It is fixed, so that any two reports compare.
 const TOP_DENSITY: f64 = 6.0;
 /// In N/m, after Helbing, Farkas and Vicsek (2000).
@@ -34,11 +40,15 @@ pub(super) struct Map {
     pub caption: String,
 }
 
-pub(super) fn rows(cases: &[Case]) -> Vec<MapRow> {
-    let row = |title, explanation, map: &dyn Fn(&Case) -> Map| MapRow {
+pub(super) fn rows(cases: &[Case], views: &[Rect]) -> Vec<MapRow> {
+    let row = |title, explanation, map: &dyn Fn(&Case, FloorPicture) -> Map| MapRow {
         title,
         explanation,
-        maps: cases.iter().map(map).collect(),
+        maps: cases
+            .iter()
+            .zip(views)
+            .map(|(case, view)| map(case, picture(case, *view)))
+            .collect(),
     };
     let top = top_pressure(cases);
     let mut rows = vec![
@@ -64,7 +74,7 @@ pub(super) fn rows(cases: &[Case]) -> Vec<MapRow> {
             format!(
                 "The highest pressure on a person at each place, averaged over the runs. It is the contact forces on the body over its circumference. Helbing, Farkas and Vicsek (2000) count a person as injured above {INJURY_PRESSURE} N/m."
             ),
-            &|case| pressure(case, top),
+            &|case, picture| pressure(case, picture, top),
         ),
     ];
     if cases
@@ -79,6 +89,50 @@ pub(super) fn rows(cases: &[Case]) -> Vec<MapRow> {
     rows
 }
 
+fn picture(case: &Case, view: Rect) -> FloorPicture {
+    let picture = floor_picture(case.scenario.layout(), Some(&case.scenario));
+    picture.width(WIDTH).view(view)
+}
+
+/// The replay's frame in which most people queue, which stands for the replay on paper.
+pub(super) fn worst_moment(case: &Case, view: Rect) -> Map {
+    let (still, seed) = (&case.worst, case.replay_seed);
+    let disc = |person: &PersonState| Disc {
+        centre: person.position.into(),
+        radius: person.radius,
+        colour: match person.pinned {
+            true => Colour::BLACK,
+            false => Colour::ramp(1.0 - person.velocity.length() / TOP_SPEED),
+        },
+        heading: None,
+    };
+    let sampling = still.people.len().div_ceil(MOST_DISCS).max(1);
+    let mut picture = picture(case, view)
+        .width(WIDTH_ON_PAPER)
+        .people(still.people.iter().step_by(sampling).map(disc));
+    picture = picture.colour_bar("speed (m/s)", TOP_SPEED..0.0);
+    if still.people.iter().any(|person| person.pinned) {
+        picture = picture.legend("injured", Colour::BLACK);
+    }
+    let mut caption = match still.queueing {
+        0 => format!(
+            "Seed {seed} at {:.1} s. Nobody queues in this run.",
+            still.time
+        ),
+        count => format!(
+            "Seed {seed} at {:.1} s, when the most people queue: {count}.",
+            still.time
+        ),
+    };
+    if sampling > 1 {
+        caption += &format!(" One person in {sampling} is shown.");
+    }
+    Map {
+        svg: picture.to_svg(),
+        caption,
+    }
+}
+
 /// The end of the pressure scale that all cases share, in N/m.
 pub(super) fn top_pressure(cases: &[Case]) -> f64 {
     let highest = cases
@@ -88,7 +142,7 @@ pub(super) fn top_pressure(cases: &[Case]) -> f64 {
     (highest / 100.0).ceil() * 100.0
 }
 
-fn left_inside(case: &Case) -> Map {
+fn left_inside(case: &Case, picture: FloorPicture) -> Map {
     let all = &case.ensemble.runs;
     let runs = Vec::from_iter(all.iter().filter(|run| run.left_inside() > 0));
     let people = Vec::from_iter(runs.iter().flat_map(|run| &run.remaining));
@@ -111,7 +165,6 @@ fn left_inside(case: &Case) -> Map {
     if discs.len() < people.len() {
         caption += " People who are close together share a dot.";
     }
-    let picture = floor_picture(case.scenario.layout(), Some(&case.scenario)).width(WIDTH);
     Map {
         svg: picture.people(discs).to_svg(),
         caption,
@@ -135,7 +188,7 @@ fn discs(people: &[&Remaining]) -> Vec<Disc> {
         centre: person.position,
         radius: DISC_RADIUS.max(side / 2.0),
         colour: if person.injured {
-            Colour::INK
+            Colour::BLACK
         } else {
             Colour::RED
         },
@@ -144,7 +197,7 @@ fn discs(people: &[&Remaining]) -> Vec<Disc> {
     shown.into_iter().map(disc).collect()
 }
 
-fn density(case: &Case) -> Map {
+fn density(case: &Case, picture: FloorPicture) -> Map {
     let highest = case.totals.highest(Totals::density);
     let mut caption = format!("Up to {highest:.1} people per m².");
     if case.grid.cell > FINEST_CELL {
@@ -156,14 +209,14 @@ fn density(case: &Case) -> Map {
     let map = case.grid.heat_map("people per m²", TOP_DENSITY, |index| {
         case.totals.density(index)
     });
-    draw(case, map, caption)
+    draw(case, picture.heat_map(map), caption)
 }
 
-fn congestion(case: &Case) -> Map {
+fn congestion(case: &Case, picture: FloorPicture) -> Map {
     let map = case.grid.heat_map("% of runs congested", 100.0, |index| {
         100.0 * case.totals.congestion(index)
     });
-    draw(case, map, congestion_in_words(case) + ".")
+    draw(case, picture.heat_map(map), congestion_in_words(case) + ".")
 }
 
 pub(super) fn congestion_in_words(case: &Case) -> String {
@@ -179,7 +232,7 @@ pub(super) fn congestion_in_words(case: &Case) -> String {
     }
 }
 
-fn pressure(case: &Case, top: f64) -> Map {
+fn pressure(case: &Case, picture: FloorPicture, top: f64) -> Map {
     // Less than this is people brushing past, and would only tint the whole floor.
     let notable = |index| {
         Some(case.totals.pressure(index)).filter(|pressure| *pressure >= INJURY_PRESSURE / 32.0)
@@ -190,19 +243,18 @@ fn pressure(case: &Case, top: f64) -> Map {
     let highest = case.totals.highest(Totals::pressure);
     draw(
         case,
-        heat,
+        picture.heat_map(heat),
         format!("Up to {highest:.0} N/m. Brief peaks can be higher."),
     )
 }
 
-fn draw(case: &Case, heat: HeatMap, mut caption: String) -> Map {
+fn draw(case: &Case, picture: FloorPicture, mut caption: String) -> Map {
     let (mapped, all) = (case.totals.runs as usize, case.ensemble.runs.len());
     if mapped < all {
         caption += &format!(" The map is from {mapped} of the {all} runs.");
     }
-    let svg = floor_picture(case.scenario.layout(), Some(&case.scenario))
-        .width(WIDTH)
-        .heat_map(heat)
-        .to_svg();
-    Map { svg, caption }
+    Map {
+        svg: picture.to_svg(),
+        caption,
+    }
 }

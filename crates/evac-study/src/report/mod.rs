@@ -22,12 +22,15 @@
 //! ```
 
 mod charts;
+mod figures;
 mod heat;
 mod inputs;
 mod maps;
 mod page;
+mod queues;
 mod recorder;
 mod replay;
+mod scenery;
 
 use std::path::PathBuf;
 

@@ -4,13 +4,14 @@ use std::io;
 
 use askama::Template;
 use evac_draw::Colour;
-use evac_scenario::{Ensemble, Passage, RunResult, Statistics};
+use evac_scenario::{Ensemble, Passage, Statistics};
 use serde_json::json;
 
+use super::figures::{self, PassageRow};
 use super::inputs::{self, Inputs};
-use super::maps::{self, MapRow};
-use super::replay::MOST_POSITIONS;
-use super::{Case, Error, charts};
+use super::maps::{self, Map, MapRow};
+use super::replay::{MOST_POSITIONS, Replay};
+use super::{Case, Error, charts, scenery};
 
 /// The most scenarios in one report: as many as there are colours to tell them apart.
 pub const MAX_CASES: usize = 8;
@@ -18,6 +19,7 @@ pub const MAX_CASES: usize = 8;
 const STYLE: &str = include_str!("assets/report.css");
 const SCRIPT: &str = concat!(
     include_str!("assets/tracks.js"),
+    include_str!("assets/view.js"),
     include_str!("assets/pane.js"),
     include_str!("assets/gif.js"),
     include_str!("assets/player.js"),
@@ -46,21 +48,15 @@ struct CaseColumn<'a> {
     law: String,
     time: Option<Statistics>,
     delay: Option<Statistics>,
+    queues: &'a [String],
     warnings: Vec<String>,
     notes: Vec<&'a str>,
     passages: Vec<(&'static str, Vec<PassageRow>)>,
-    exit_flows: String,
+    exit_flows: Map,
     replay_note: String,
+    ending: String,
+    worst_moment: Map,
     inputs: Inputs,
-}
-
-struct PassageRow {
-    name: String,
-    people: String,
-    percent: f64,
-    flow: String,
-    hand_flow: String,
-    last: String,
 }
 
 /// The report on these cases, side by side. Later ones are compared with the first.
@@ -74,21 +70,50 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
     {
         return Err(Error::NoRuns(case.ensemble.scenario.clone()));
     }
-    let (mut columns, mut replays) = (Vec::new(), Vec::new());
-    for ((index, case), inputs) in cases.iter().enumerate().zip(inputs::of(cases)?) {
+    let views = scenery::views(cases);
+    let flows = charts::exit_flows(&Vec::from_iter(cases.iter().map(|case| &case.ensemble)));
+    let (mut columns, mut replays, mut sceneries) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, (inputs, exit_flows)) in inputs::of(cases)?.into_iter().zip(flows).enumerate() {
+        let (case, view) = (&cases[index], views[index]);
         let mut replay = case.replay.clone();
         replay.thin_to(MOST_POSITIONS / cases.len());
         replays.push(replay.to_json(&case.scenario)?);
-        let sample = match replay.sampling {
-            1 => String::new(),
-            every => format!(", one person in {every}"),
+        sceneries.push(scenery::to_json(
+            &case.scenario,
+            replay.origin.to_array().into(),
+            view,
+        ));
+        let ensemble = &case.ensemble;
+        let rows = |(kind, passages): (_, Vec<Passage>)| {
+            (
+                kind,
+                Vec::from_iter(
+                    passages
+                        .iter()
+                        .map(|passage| PassageRow::new(passage, ensemble)),
+                ),
+            )
         };
-        let note = format!(
-            "Seed {}, recorded every {} s{sample}.",
-            case.scenario.seed(),
-            replay.interval
-        );
-        columns.push(CaseColumn::new(cases, index, inputs, note));
+        let notes = case.scenario.layout().floor.plan.notes.iter();
+        columns.push(CaseColumn {
+            name: distinct_name(cases, index),
+            colour: Colour::series(index),
+            ensemble,
+            law: ensemble.law_in_words(),
+            time: ensemble.evacuation_time(),
+            delay: ensemble
+                .delay_against(&cases[0].ensemble)
+                .filter(|_| index > 0),
+            queues: &case.queues,
+            warnings: ensemble.warnings(),
+            notes: notes.map(|note| note.message.as_str()).collect(),
+            passages: ensemble.passages().into_iter().map(rows).collect(),
+            exit_flows,
+            replay_note: replay_note(case, &replay),
+            ending: ending(case),
+            worst_moment: maps::worst_moment(case, view),
+            inputs,
+        });
     }
     let named = Vec::from_iter(
         columns
@@ -99,17 +124,16 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
     let ramp = Vec::from_iter(
         (0..24).map(|shade| Colour::ramp(0.12 + 0.88 * f64::from(shade) / 23.0).to_string()),
     );
-    let player =
-        json!({ "replays": replays, "ramp": ramp, "topPressure": maps::top_pressure(cases) });
+    let player = json!({ "replays": replays, "sceneries": sceneries, "ramp": ramp, "topSpeed": maps::TOP_SPEED, "topPressure": maps::top_pressure(cases) });
     let page = Page {
         title: cases[0].ensemble.scenario.clone(),
         version: env!("CARGO_PKG_VERSION"),
         style: STYLE,
         script: SCRIPT,
-        figures: figures(cases),
+        figures: figures::summary(cases),
         exit_curve: charts::exit_curve(&named),
         spread: cases.iter().any(has_spread).then(|| charts::spread(&named)),
-        maps: maps::rows(cases),
+        maps: maps::rows(cases, &views),
         // Inside a script element only `<` can end the data early.
         player_data: player.to_string().replace('<', "\\u003c"),
         columns,
@@ -117,154 +141,48 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
     Ok(page.render().map_err(io::Error::other)?)
 }
 
-impl<'a> CaseColumn<'a> {
-    fn new(cases: &'a [Case], index: usize, inputs: Inputs, replay_note: String) -> Self {
-        let Case {
-            ensemble, scenario, ..
-        } = &cases[index];
-        let is_ambiguous = cases[..index]
-            .iter()
-            .any(|other| other.ensemble.scenario == ensemble.scenario);
-        let longest = cases
-            .iter()
-            .map(|case| charts::duration(&case.ensemble))
-            .fold(0.0, f64::max);
-        let rows = |passages: Vec<Passage>| {
-            Vec::from_iter(
-                passages
-                    .iter()
-                    .map(|passage| PassageRow::new(passage, ensemble)),
-            )
-        };
-        Self {
-            name: if is_ambiguous {
-                format!("{} ({})", ensemble.scenario, index + 1)
-            } else {
-                ensemble.scenario.clone()
-            },
-            colour: Colour::series(index),
-            ensemble,
-            law: ensemble.law_in_words(),
-            time: ensemble.evacuation_time(),
-            delay: ensemble
-                .delay_against(&cases[0].ensemble)
-                .filter(|_| index > 0),
-            warnings: ensemble.warnings(),
-            notes: scenario
-                .layout()
-                .floor
-                .plan
-                .notes
-                .iter()
-                .map(|note| note.message.as_str())
-                .collect(),
-            passages: Vec::from_iter(
-                ensemble
-                    .passages()
-                    .into_iter()
-                    .map(|(kind, passages)| (kind, rows(passages))),
-            ),
-            exit_flows: charts::exit_flows(ensemble, longest),
-            replay_note,
-            inputs,
-        }
-    }
-}
-
-impl PassageRow {
-    fn new(passage: &Passage, ensemble: &Ensemble) -> Self {
-        Self {
-            name: passage.name.clone(),
-            people: format!(
-                "{:.*}",
-                usize::from(ensemble.runs.len() > 1),
-                passage.people
-            ),
-            percent: (100.0 * passage.people / ensemble.runs[0].people as f64).round(),
-            flow: or_dash(passage.flow.map(|flow| format!("{flow:.2}"))),
-            hand_flow: or_dash(passage.hand_flow.map(|flow| format!("{flow:.2}"))),
-            last: or_dash(passage.last.map(|last| format!("{:.1}", last.mean))),
-        }
-    }
-}
-
-/// The rows of the summary table.
-fn figures(cases: &[Case]) -> Vec<(&'static str, Vec<String>)> {
-    let row = |label, figure: &dyn Fn(&Ensemble) -> Option<String>| {
-        (
-            label,
-            Vec::from_iter(cases.iter().map(|case| or_dash(figure(&case.ensemble)))),
-        )
-    };
-    let seconds = |time: f64| format!("{time:.1} s");
-    let until = |ensemble: &Ensemble, share| {
-        Some(format!(
-            "{} s",
-            ensemble.statistics(|run| run.time_until(share))?
-        ))
-    };
-    let highest = |ensemble: &Ensemble, figure: fn(&RunResult) -> f64| {
-        ensemble.runs.iter().map(figure).fold(0.0, f64::max)
-    };
-    let mut rows = vec![
-        row("People", &|ensemble| {
-            Some(ensemble.runs[0].people.to_string())
-        }),
-        row("Runs with everyone out", &|ensemble| {
-            Some(format!(
-                "{} of {}",
-                ensemble.runs.len() - ensemble.unfinished(),
-                ensemble.runs.len()
-            ))
-        }),
-        row("Half are out after", &|ensemble| until(ensemble, 0.5)),
-        row("90% are out after", &|ensemble| until(ensemble, 0.9)),
-        row("Everyone is out after", &|ensemble| {
-            Some(format!("{} s", ensemble.evacuation_time()?))
-        }),
-    ];
-    if cases.iter().any(|case| case.ensemble.runs.len() > 1) {
-        rows.extend([
-            row("Standard deviation", &|ensemble| {
-                ensemble.evacuation_time()?.sd.map(seconds)
-            }),
-            row("95th percentile", &|ensemble| {
-                Some(seconds(ensemble.evacuation_time()?.p95))
-            }),
-            row("Slowest run", &|ensemble| {
-                ensemble
-                    .evacuation_time()
-                    .map(|_| seconds(charts::duration(ensemble)))
-            }),
-        ]);
-    }
-    rows.push((
-        "Congestion",
-        cases.iter().map(maps::congestion_in_words).collect(),
-    ));
-    rows.push(row("Highest pressure", &|ensemble| {
-        Some(format!(
-            "{:.0} N/m",
-            highest(ensemble, |run| run.peak_pressure)
-        ))
-    }));
-    if cases.iter().any(|case| case.ensemble.unfinished() > 0) {
-        rows.push(row("Left inside, at most", &|ensemble| {
-            Some(highest(ensemble, |run| run.left_inside() as f64).to_string())
-        }));
-    }
-    if cases
+fn distinct_name(cases: &[Case], index: usize) -> String {
+    let name = &cases[index].ensemble.scenario;
+    match cases[..index]
         .iter()
-        .flat_map(|case| &case.ensemble.runs)
-        .any(|run| run.injured > 0)
+        .any(|other| other.ensemble.scenario == *name)
     {
-        rows.push(row("Injured, at most", &|ensemble| {
-            Some(highest(ensemble, |run| run.injured as f64).to_string())
-        }));
+        true => format!("{name} ({})", index + 1),
+        false => name.clone(),
     }
-    rows
 }
 
-fn or_dash(figure: Option<String>) -> String {
-    figure.unwrap_or_else(|| "–".to_owned())
+fn replay_note(case: &Case, replay: &Replay) -> String {
+    let why = match case.replay_seed == case.scenario.seed() {
+        true => "",
+        false => ", the first in which not everyone got out",
+    };
+    let sample = match replay.sampling {
+        1 => String::new(),
+        every => format!(", one person in {every}"),
+    };
+    format!(
+        "Seed {}{why}, recorded every {} s{sample}.",
+        case.replay_seed, replay.interval
+    )
+}
+
+/// How the replayed run ended.
+fn ending(case: &Case) -> String {
+    let run = case
+        .ensemble
+        .runs
+        .iter()
+        .find(|run| run.seed == case.replay_seed);
+    run.map_or(String::new(), |run| {
+        let outcome = match (run.left_inside(), run.injured) {
+            (0, _) => "everyone out".to_owned(),
+            (left, 0) => format!("{left} left inside"),
+            (left, injured) => format!("{left} left inside, {injured} of them injured"),
+        };
+        format!(
+            "The run ended at {:.1} s with {outcome}.",
+            run.simulated_time
+        )
+    })
 }

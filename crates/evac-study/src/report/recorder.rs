@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use evac_scenario::maps::{CrowdMaps, Grid, Totals};
 use evac_scenario::{Batch, Ensemble, Error, Observer, Run, Scenario, Tracker};
 
+use super::queues::{Places, QueueWatch, Queues, Still};
 use super::replay::Replay;
 
 /// So many saved runs are made again, since a result holds no maps.
@@ -18,6 +19,11 @@ pub struct Case {
     pub(super) grid: Grid,
     pub(super) totals: Totals,
     pub(super) replay: Replay,
+    pub(super) replay_seed: u64,
+    /// The moment of the replay at which most people queue.
+    pub(super) worst: Still,
+    /// In sentences.
+    pub(super) queues: Vec<String>,
     pub(super) model_file: Option<PathBuf>,
 }
 
@@ -25,7 +31,9 @@ pub struct Case {
 pub struct Recorder {
     scenario: Scenario,
     maps: CrowdMaps,
-    replay: Mutex<Replay>,
+    places: Places,
+    queues: Mutex<Queues>,
+    replay: Mutex<(Replay, Still)>,
 }
 
 impl Case {
@@ -61,7 +69,9 @@ impl Recorder {
         Self {
             scenario: scenario.clone(),
             maps: CrowdMaps::new(scenario.layout()),
-            replay: Mutex::new(Replay::new(scenario.layout())),
+            places: Places::new(scenario.layout()),
+            queues: Mutex::default(),
+            replay: Mutex::new((Replay::new(scenario.layout()), Still::default())),
         }
     }
 
@@ -70,26 +80,69 @@ impl Recorder {
         let mut observers: Vec<Box<dyn Observer>> = Vec::new();
         if !is_saved || seed - self.scenario.seed() < REPEATED_FOR_MAPS {
             observers.push(Box::new(self.maps.observer()));
+            let mut watch = QueueWatch::default();
+            observers.push(Box::new(move |run: &Run| {
+                watch.watch(&self.places, run);
+                if run.has_ended() {
+                    let mut queues = self.queues.lock().unwrap_or_else(PoisonError::into_inner);
+                    queues.add(&watch);
+                }
+            }));
         }
         if seed == self.scenario.seed() {
-            let mut replay = self.replay.lock().unwrap_or_else(PoisonError::into_inner);
-            observers.push(Box::new(move |run: &Run| replay.watch(run)));
+            observers.push(Box::new(self.replay_observer()));
         }
         observers
     }
 
-    /// The case. The maps are of the runs watched here, even if `ensemble` holds more.
+    /// Replaces the replay when its run ends.
+    fn replay_observer(&self) -> impl Observer {
+        let (mut replay, mut watch) = (
+            Some(Replay::new(self.scenario.layout())),
+            QueueWatch::default(),
+        );
+        let mut worst = Still::default();
+        move |run: &Run| {
+            watch.watch(&self.places, run);
+            worst.keep_if_worse(watch.queueing, run);
+            replay.iter_mut().for_each(|replay| replay.watch(run));
+            if let Some(replay) = replay.take_if(|_| run.has_ended()) {
+                *self.replay.lock().unwrap_or_else(PoisonError::into_inner) =
+                    (replay, std::mem::take(&mut worst));
+            }
+        }
+    }
+
+    /// The case. The maps are of the runs watched here, even if `ensemble` holds more. If a later
+    /// seed is the first to leave somebody inside, it is run again for the replay.
     pub fn finish(self, ensemble: Ensemble) -> Case {
+        let first = self.scenario.seed();
+        let failed = ensemble.runs.iter().find(|run| run.left_inside() > 0);
+        let is_replayed = |seed: &u64| {
+            let run = self.scenario.start(*seed);
+            run.and_then(|run| run.watch(&mut [&mut self.replay_observer()]))
+                .is_ok()
+        };
+        let later = failed.map(|run| run.seed).filter(|seed| *seed != first);
+        let replay_seed = later.filter(is_replayed).unwrap_or(first);
         let (grid, totals) = self.maps.into_parts();
+        let (replay, worst) = self
+            .replay
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+        let queues = self
+            .queues
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
         Case {
             scenario: self.scenario,
             ensemble,
             grid,
             totals,
-            replay: self
-                .replay
-                .into_inner()
-                .unwrap_or_else(PoisonError::into_inner),
+            replay,
+            replay_seed,
+            worst,
+            queues: queues.in_words(&self.places),
             model_file: None,
         }
     }

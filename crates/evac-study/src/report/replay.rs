@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use evac_scenario::{Layout, Run, Scenario, Schedule};
+use evac_scenario::{Layout, Run, Scenario};
 use flate2::{Compression, write::ZlibEncoder};
-use geo::{BoundingRect, LineString, MultiPolygon};
+use geo::BoundingRect;
 use serde_json::{Value, json};
 use sfm_core::DVec2;
 
@@ -20,7 +20,7 @@ const STEP: f64 = 0.01;
 
 #[derive(Clone)]
 pub(super) struct Replay {
-    origin: DVec2,
+    pub origin: DVec2,
     /// One person in so many is shown.
     pub sampling: usize,
     pub interval: f64,
@@ -36,6 +36,7 @@ struct Track {
     first_frame: usize,
     radius: f64,
     left_at: Option<f64>,
+    injured_at: Option<f64>,
     /// East, north and the root of the pressure, which keeps small pressures apart in few bits.
     points: Vec<[i32; 3]>,
 }
@@ -77,6 +78,9 @@ impl Replay {
             if track.points.is_empty() {
                 track.first_frame = frame;
             }
+            if person.pinned {
+                track.injured_at.get_or_insert(run.time());
+            }
             track.radius = track.radius.max(person.radius);
             let [east, north] = ((person.position - origin) / STEP)
                 .round()
@@ -108,28 +112,7 @@ impl Replay {
     /// What assets/tracks.js reads. Coordinates count from the floor's south-west corner.
     pub fn to_json(&self, scenario: &Scenario) -> io::Result<Value> {
         let layout = scenario.layout();
-        let times = |schedule: Schedule| [schedule.opens_at, schedule.closes_at.min(f64::MAX)];
-        let line = |line: &LineString| -> Vec<f64> {
-            let corners = line
-                .coords()
-                .flat_map(|corner| (DVec2::from(corner.x_y()) - self.origin).to_array());
-            corners
-                .map(|value| (value * 1000.0).round() / 1000.0)
-                .collect()
-        };
-        let rings = |area: &MultiPolygon| -> Vec<Vec<f64>> {
-            let all = area
-                .iter()
-                .flat_map(|polygon| std::iter::once(polygon.exterior()).chain(polygon.interiors()));
-            all.map(line).collect()
-        };
-        let exits = layout.exits.iter().map(|exit| {
-            json!({ "name": exit.name, "rings": rings(&exit.area), "schedule": times(exit.schedule) })
-        });
         Ok(json!({
-            "floor": rings(&layout.floor.walkable),
-            "exits": Vec::from_iter(exits),
-            "doors": Vec::from_iter(scenario.barriers().map(|(door, schedule)| json!({ "rings": [line(&door)], "schedule": times(schedule) }))),
             "period": layout.floor.period().length.to_array(),
             "duration": self.time,
             "interval": self.interval,
@@ -145,15 +128,15 @@ impl Replay {
     fn packed(&self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         for track in &self.tracks {
-            let left_at = track
-                .left_at
-                .map_or(-1, |time| (time * 100.0).round() as i32);
+            let hundredths =
+                |time: Option<f64>| time.map_or(-1, |time| (time * 100.0).round() as i32);
             let millimetres = (track.radius * 1000.0).round() as i32;
             for number in [
                 track.first_frame as i32,
                 track.points.len() as i32,
                 millimetres,
-                left_at,
+                hundredths(track.left_at),
+                hundredths(track.injured_at),
             ] {
                 push_varint(&mut bytes, number);
             }

@@ -72,7 +72,8 @@ fn kind(name: &str) -> Option<(&'static str, Role)> {
     let words = Vec::from_iter(name.split(|letter: char| !letter.is_alphabetic()));
     let fits = |stem: &str| {
         // German joins its words, as in `Innenwand`, but `outdoor` is no door.
-        let may_end = ["wand", "wänd", "tür", "fenster"].contains(&stem) || stem >= "\u{2e80}";
+        let may_end = ["wand", "wänd", "waend", "tür", "tuer", "fenster"].contains(&stem)
+            || stem >= "\u{2e80}";
         words
             .iter()
             .any(|word| word.starts_with(stem) || (may_end && word.contains(stem)))

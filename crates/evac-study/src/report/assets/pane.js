@@ -1,7 +1,7 @@
 const INK = "#222b35", SOLID = "#e3e7eb", FONT = "system-ui, sans-serif";
-const OPEN = { fill: "#ccece3", edge: "#009e73" }, CLOSED = { fill: "#e7e8eb", edge: "#858e99" };
-// Pixels kept free around the floor, and above it for the clock.
-const MARGIN = 12, HEADER = 36;
+const OPEN = { fill: "#ccece3", edge: "#009e73" }, CLOSED = { fill: "#f7dfcc", edge: "#d55e00" };
+const ZONE = { fill: "#faeccc", edge: "#e69f00" }, LINE = "#0072b2";
+const LONGEST_LABEL = 24;
 
 function pathOf(rings) {
   const path = new Path2D();
@@ -28,64 +28,19 @@ function boundsOf(rings) {
   return { centre: [0, 1].map((axis) => (low[axis] + high[axis]) / 2), size: [0, 1].map((axis) => high[axis] - low[axis]) };
 }
 
-// One scenario's replay on a canvas that can be dragged and zoomed.
+// One scenario's replay on a canvas.
 class Pane {
-  constructor(element, tracks, onChange) {
-    const { floor, exits, doors } = tracks.replay;
-    Object.assign(this, { tracks, onChange, zoom: 1, floor: pathOf(floor), bounds: boundsOf(floor) });
+  constructor(element, tracks, scenery, view) {
+    Object.assign(this, { tracks, view, floor: pathOf(scenery.floor), centre: scenery.centre });
+    for (const kind of ["exits", "doors", "barriers", "lines", "zones", "rooms"]) {
+      this[kind] = scenery[kind].map((shape) => ({ ...shape, path: pathOf(shape.rings), ...boundsOf(shape.rings) }));
+    }
     this.name = element.querySelector("h3").textContent;
     this.canvas = element.querySelector("canvas");
-    this.exits = exits.map((exit) => ({ ...exit, path: pathOf(exit.rings), ...boundsOf(exit.rings) }));
-    this.doors = doors.map((door) => ({ ...door, path: pathOf(door.rings) }));
-    this.centre = [...this.bounds.centre];
-    this.canvas.style.aspectRatio = Math.max(0.9, this.bounds.size[0] / (this.bounds.size[1] + 0.08 * this.bounds.size[0]));
-    this.listen(element);
-    new ResizeObserver(onChange).observe(this.canvas);
-  }
-
-  listen(element) {
-    const { canvas } = this, pointers = new Map();
-    const offCentre = (event) => [event.offsetX - canvas.clientWidth / 2, (canvas.clientHeight + HEADER - MARGIN) / 2 - event.offsetY];
-    for (const button of element.querySelectorAll("[data-zoom]")) button.onclick = () => this.zoomBy(Number(button.dataset.zoom), [0, 0]);
-    canvas.ondblclick = (event) => this.zoomBy(2, offCentre(event));
-    canvas.addEventListener("wheel", (event) => {
-      // The page scrolls past a replay that is not zoomed; a pinch arrives with the control key.
-      if (this.zoom === 1 && !event.ctrlKey) return;
-      event.preventDefault();
-      this.zoomBy(Math.exp(-event.deltaY / 300), offCentre(event));
-    }, { passive: false });
-    canvas.onpointerdown = (event) => {
-      canvas.setPointerCapture(event.pointerId);
-      pointers.set(event.pointerId, offCentre(event));
-    };
-    canvas.onpointerup = canvas.onpointercancel = (event) => pointers.delete(event.pointerId);
-    canvas.onpointermove = (event) => {
-      const before = pointers.get(event.pointerId), now = offCentre(event);
-      if (!before) return;
-      const other = [...pointers.values()].find((pointer) => pointer !== before);
-      const distance = ([x, y]) => Math.hypot(x - other[0], y - other[1]) + 1;
-      pointers.set(event.pointerId, now);
-      if (other) return this.zoomBy(distance(now) / distance(before), other);
-      const scale = this.scale(canvas.clientWidth, canvas.clientHeight);
-      this.centre = this.centre.map((value, axis) => value - (now[axis] - before[axis]) / scale);
-      this.onChange();
-    };
-  }
-
-  // Pixels per metre.
-  scale(width, height) {
-    return this.zoom * Math.min((width - 2 * MARGIN) / this.bounds.size[0], (height - HEADER - MARGIN) / this.bounds.size[1]);
-  }
-
-  // The point `anchor` pixels from the centre stays in place.
-  zoomBy(factor, anchor) {
-    const scale = this.scale(this.canvas.clientWidth, this.canvas.clientHeight);
-    const zoom = Math.max(1, this.zoom * Math.min(factor, Math.max(1, 300 / scale)));
-    const moved = this.centre.map((value, axis) => value + (anchor[axis] / scale) * (1 - this.zoom / zoom));
-    this.centre = zoom === 1 ? [...this.bounds.centre] : moved;
-    this.zoom = zoom;
-    this.canvas.classList.toggle("zoomed", zoom > 1);
-    this.onChange();
+    this.ending = element.querySelector(".ending");
+    this.canvas.style.aspectRatio = Math.max(0.9, view.size[0] / (view.size[1] + 0.08 * view.size[0]));
+    view.listen(element);
+    new ResizeObserver(view.onChange).observe(this.canvas);
   }
 
   show(time, colouring) {
@@ -95,11 +50,12 @@ class Pane {
     const context = canvas.getContext("2d", { alpha: false });
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     this.draw(context, width, height, time, colouring, "");
+    this.ending.style.visibility = time >= this.tracks.replay.duration ? "visible" : "hidden";
   }
 
   draw(context, width, height, time, colouring, title) {
-    const scale = this.scale(width, height);
-    const left = width / 2 - scale * this.centre[0], bottom = (height + HEADER - MARGIN) / 2 + scale * this.centre[1];
+    const scale = this.view.scale(width, height), centre = this.centre.map((value, axis) => value + this.view.shift[axis]);
+    const left = width / 2 - scale * centre[0], bottom = (height + HEADER - MARGIN) / 2 + scale * centre[1];
     context.fillStyle = SOLID;
     context.fillRect(0, 0, width, height);
     context.save();
@@ -108,44 +64,75 @@ class Pane {
     context.restore();
 
     // Sorted by shade, so that the colour is set a few times and the darkest lie on top.
-    const shades = colouring.ramp.map(() => []);
-    const out = this.tracks.at(time, (east, north, radius, speed, pressure) => {
+    const shades = colouring.ramp.map(() => []), injured = [];
+    const out = this.tracks.at(time, (east, north, radius, speed, pressure, isInjured) => {
       const x = left + scale * east, y = bottom - scale * north, size = Math.max(0.8, scale * radius);
       if (x < -size || y < -size || x > width + size || y > height + size) return;
+      if (isInjured) return injured.push(x, y, size);
       shades[Math.round(Math.max(0, Math.min(1, colouring.share(speed, pressure))) * (shades.length - 1))].push(x, y, size);
     });
     shades.forEach((discs, shade) => drawDiscs(context, discs, colouring.ramp[shade]));
+    drawInjured(context, injured);
 
     context.font = `11px ${FONT}`;
-    for (const { name, schedule, centre, size } of this.exits.slice(0, 40)) {
-      const text = isClosed(schedule, time) ? `${name} (closed)` : name, half = context.measureText(text).width / 2;
-      const x = left + scale * centre[0], y = bottom - scale * centre[1];
-      if (x < 0 || x > width || y < 0 || y > height) continue;
-      const above = scale * size[0] < 2 * half ? Math.min(scale * size[1] / 2, 60) + 9 : 0;
-      writeText(context, text, Math.max(2, Math.min(x - half, width - 2 * half - 2)), y + 4 - above, "#fff");
-    }
+    this.drawLabels(context, [width, height], [left, bottom], scale, time);
     const metres = [5, 2, 1].map((digit) => digit * 10 ** Math.floor(Math.log10(90 / scale))).find((length) => length * scale <= 90);
     context.fillRect(MARGIN, height - 7, metres * scale, 2);
     writeText(context, `${Number(metres.toPrecision(1))} m`, MARGIN + metres * scale + 5, height - 2, SOLID);
     context.font = `600 13px ${FONT}`;
-    writeText(context, `${time.toFixed(1)} s · ${out} out${title && ` · ${title}`}`, MARGIN, 22, SOLID);
+    const { duration } = this.tracks.replay, clock = time < duration ? `${time.toFixed(1)} s` : `ended at ${duration.toFixed(1)} s`;
+    writeText(context, `${clock} · ${out} out${title && ` · ${title}`}`, MARGIN, 22, SOLID);
+  }
+
+  // Names that would cover an earlier one are left out, and appear as the reader zooms in.
+  drawLabels(context, [width, height], [left, bottom], scale, time) {
+    const taken = [];
+    for (const { name, schedule, centre, size } of [this.exits, this.zones, this.rooms, this.lines, this.doors].flat()) {
+      const x = left + scale * centre[0], y = bottom - scale * centre[1];
+      if (x < 0 || x > width || y < 0 || y > height || taken.length > 150) continue;
+      const letters = [...name], short = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : name;
+      const text = schedule && isClosed(schedule, time) ? `${short} (closed)` : short;
+      const length = Math.min(context.measureText(text).width, width - 4);
+      const above = size[0] + size[1] > 0 && scale * size[0] < length ? Math.min(scale * size[1] / 2, 60) + 9 : 0;
+      const box = { start: Math.max(2, Math.min(x - length / 2, width - length - 2)), base: y + 4 - above, length };
+      if (taken.some((other) => Math.abs(other.base - box.base) < 12 && other.start < box.start + length + 4 && box.start < other.start + other.length + 4)) continue;
+      taken.push(box);
+      writeText(context, text, box.start, box.base, "#fff");
+    }
   }
 
   drawFloor(context, scale, time) {
-    context.fillStyle = "#fff";
-    context.fill(this.floor, "evenodd");
-    context.lineWidth = 1 / scale;
-    for (const exit of this.exits) {
-      const { fill, edge } = isClosed(exit.schedule, time) ? CLOSED : OPEN;
+    const paint = (path, { fill, edge }) => {
       Object.assign(context, { fillStyle: fill, strokeStyle: edge });
-      context.fill(exit.path, "evenodd");
-      context.stroke(exit.path);
-    }
-    context.strokeStyle = INK;
-    context.stroke(this.floor);
-    context.lineWidth = 3 / scale;
-    for (const door of this.doors) if (isClosed(door.schedule, time)) context.stroke(door.path);
+      context.fill(path, "evenodd");
+      context.stroke(path);
+    };
+    const stroke = (path, strokeStyle, pixels) => Object.assign(context, { strokeStyle, lineWidth: pixels / scale }).stroke(path);
+    const state = ({ schedule }) => (isClosed(schedule, time) ? CLOSED : OPEN);
+    context.lineWidth = 1 / scale;
+    paint(this.floor, { fill: "#fff", edge: INK });
+    for (const zone of this.zones) paint(zone.path, ZONE);
+    for (const exit of this.exits) paint(exit.path, state(exit));
+    stroke(this.floor, INK, 1);
+    for (const barrier of this.barriers) if (isClosed(barrier.schedule, time)) stroke(barrier.path, CLOSED.edge, 3);
+    context.setLineDash([4 / scale, 3 / scale]);
+    for (const door of this.doors) stroke(door.path, state(door).edge, 1.5);
+    for (const line of this.lines) stroke(line.path, LINE, 1.5);
   }
+}
+
+// Black with a white cross, as the darkest shade of the others is nearly black too.
+function drawInjured(context, discs) {
+  drawDiscs(context, discs, "#000");
+  context.beginPath();
+  for (let index = 0; index < discs.length; index += 3) {
+    const [x, y, arm] = [discs[index], discs[index + 1], 0.55 * discs[index + 2]];
+    for (const way of [-arm, arm]) {
+      context.moveTo(x - arm, y - way);
+      context.lineTo(x + arm, y + way);
+    }
+  }
+  Object.assign(context, { strokeStyle: "#fff", lineWidth: 1 }).stroke();
 }
 
 // Squares are much quicker to draw, and look the same when they are tiny.

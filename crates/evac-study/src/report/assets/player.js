@@ -1,18 +1,18 @@
 // The controls, which move all panes together.
 const GIF_PANE_WIDTH = 560, GIF_MOST_FRAMES = 200, GIF_CENTISECONDS = 8;
-const TOP_SPEED = 1.5;
 
 const byId = (id) => document.getElementById(id);
-const { replays, ramp, topPressure } = JSON.parse(byId("player-data").textContent);
+const { replays, sceneries, ramp, topSpeed, topPressure } = JSON.parse(byId("player-data").textContent);
 const colourings = {
-  speed: { ramp, share: (speed) => 1 - speed / TOP_SPEED, pale: `${TOP_SPEED} m/s`, dark: "standing" },
+  speed: { ramp, share: (speed) => 1 - speed / topSpeed, pale: `${topSpeed} m/s`, dark: "standing" },
   pressure: { ramp, share: (_, pressure) => pressure / topPressure, pale: "0", dark: `${topPressure} N/m` },
 };
 const duration = Math.max(...replays.map((replay) => replay.duration)) + 0.01;
 let time = 0, isPlaying = false, lastTick = null, isRequested = false;
 
 const tracks = await Promise.all(replays.map(Tracks.unpack));
-const panes = [...document.querySelectorAll(".pane")].map((element, index) => new Pane(element, tracks[index], requestFrame));
+const view = new View(sceneries[0].size, requestFrame);
+const panes = [...document.querySelectorAll(".pane")].map((element, index) => new Pane(element, tracks[index], sceneries[index], view));
 
 function requestFrame() {
   if (!isRequested) requestAnimationFrame(drawFrame);
@@ -47,8 +47,8 @@ function setPlaying(wanted) {
 function gifColours() {
   const channels = (hex) => [1, 3, 5].map((start) => parseInt(hex.slice(start, start + 2), 16));
   const tints = (hex, count) => Array.from({ length: count }, (_, step) => channels(hex).map((value) => Math.round(value + ((255 - value) * step) / count)));
-  const plain = ["#ffffff", SOLID, OPEN.fill, CLOSED.fill].map(channels);
-  return [...plain, ...tints(INK, 24), ...tints(OPEN.edge, 6), ...ramp.flatMap((shade) => tints(shade, 5))];
+  const plain = ["#ffffff", SOLID, OPEN.fill, CLOSED.fill, ZONE.fill, "#000000"].map(channels);
+  return [...plain, ...tints(INK, 24), ...[OPEN.edge, CLOSED.edge, ZONE.edge, LINE].flatMap((edge) => tints(edge, 6)), ...ramp.flatMap((shade) => tints(shade, 5))];
 }
 
 // The whole run as the panes show it, at the chosen speed or faster if it would be too long.

@@ -18,12 +18,13 @@ class Tracks {
         if (!(byte & 128)) return (value >>> 1) ^ -(value & 1);
       }
     };
+    const seconds = (hundredths) => (hundredths < 0 ? Infinity : hundredths / 100);
     let start = 0;
     this.replay = replay;
     this.people = Array.from({ length: replay.people }, () => {
-      const [firstFrame, length, millimetres, leftAt] = [next(), next(), next(), next()];
+      const [firstFrame, length, millimetres, leftAt, injuredAt] = [next(), next(), next(), next(), next()];
       start += length;
-      return { start: start - length, firstFrame, length, radius: millimetres / 1000, leftAt: leftAt < 0 ? Infinity : leftAt / 100 };
+      return { start: start - length, firstFrame, length, radius: millimetres / 1000, leftAt: seconds(leftAt), injuredAt: seconds(injuredAt) };
     });
     const quantity = (decode) => {
       const values = new Float32Array(replay.positions);
@@ -37,13 +38,13 @@ class Tracks {
     this.pressure = quantity((root) => 4 * root * root);
   }
 
-  // Calls visit(x, y, radius, speed, pressure) for everybody on the floor, and counts those out.
+  // Calls visit(x, y, radius, speed, pressure, isInjured) for everybody on the floor, and counts those out.
   at(time, visit) {
     const { interval, period: [width, height], duration, sampling } = this.replay;
     const frame = Math.min(time, duration) / interval;
     const shortest = (move, period) => (period ? move - period * Math.round(move / period) : move);
     let out = 0;
-    for (const { start, firstFrame, length, radius, leftAt } of this.people) {
+    for (const { start, firstFrame, length, radius, leftAt, injuredAt } of this.people) {
       if (time >= leftAt) out++;
       if (time >= leftAt || frame < firstFrame || length === 0) continue;
       // Past the last frame, people keep their last move until they are out.
@@ -53,7 +54,7 @@ class Tracks {
       const dx = shortest(this.east[to] - this.east[from], width);
       const dy = shortest(this.north[to] - this.north[from], height);
       const speed = Math.sqrt(dx * dx + dy * dy) / interval;
-      visit(this.east[from] + part * dx, this.north[from] + part * dy, radius, speed, this.pressure[part < 0.5 ? from : to]);
+      visit(this.east[from] + part * dx, this.north[from] + part * dy, radius, speed, this.pressure[part < 0.5 ? from : to], time >= injuredAt);
     }
     return out * sampling;
   }
