@@ -74,7 +74,7 @@ impl ModelArgs {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             subject.law = Some(Law::new(name, load_model(path)?.force_model()?));
         } else if let Some(path) = &self.model {
-            let text = std::fs::read_to_string(path)
+            let text = evac_files::text_file::read(path, u64::MAX)
                 .map_err(|error| anyhow!("cannot read {}: {error}", path.display()))?;
             subject.overrides = Override::from_toml(&text, &path.display().to_string())?;
         }

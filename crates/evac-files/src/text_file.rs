@@ -24,7 +24,7 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     }
     // A pipe reports no size, so the reading is bounded too.
     let mut bytes = Vec::with_capacity(size as usize);
-    if file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+    if file.take(limit.saturating_add(1)).read_to_end(&mut bytes)? as u64 > limit {
         return Err(too_large);
     }
     Ok(bytes)

@@ -90,24 +90,28 @@ impl Error {
         known: impl IntoIterator<Item = &'a str>,
     ) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
-        let likeness =
-            |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
-        match known
+        let lower = name.to_lowercase();
+        let slips = |other: &str| strsim::osa_distance(&lower, &other.to_lowercase());
+        // A slip for every three letters, or a part of the name, as `speed` is of `desired_speed`.
+        let is_close = |other: &&&str| {
+            let other = other.to_lowercase();
+            let has_word =
+                |whole: &str, part: &str| whole.split(['_', ' ', '-']).any(|word| word == part);
+            slips(&other) <= (lower.chars().count() / 3).max(1)
+                || has_word(&other, &lower)
+                || has_word(&lower, &other)
+        };
+        let nearest = known
             .iter()
-            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-        {
-            Some(nearest) => Self::invalid(
-                key,
-                format!(
-                    "unknown {kind} `{name}`; did you mean `{nearest}`? The choices are {}",
-                    known.join(", ")
-                ),
-            ),
-            None => Self::invalid(
-                key,
-                format!("unknown {kind} `{name}`; the scenario defines none"),
-            ),
-        }
+            .filter(is_close)
+            .min_by_key(|other| slips(other));
+        let choices = known.join(", ");
+        let hint = match nearest {
+            Some(nearest) => format!("did you mean `{nearest}`? The choices are {choices}"),
+            None if known.is_empty() => "the scenario defines none".to_owned(),
+            None => format!("the choices are {choices}"),
+        };
+        Self::invalid(key, format!("unknown {kind} `{name}`; {hint}"))
     }
 }
 

@@ -126,3 +126,99 @@ fn the_commented_groups_of_a_drawing_are_its_groups() {
     );
     assert_eq!(sandbox.json("check a.toml"), drawn);
 }
+
+#[test]
+fn a_message_names_the_real_cause_once() {
+    let sandbox = Sandbox::new();
+    let slit = "--set 'exits.0={name=\"east\",line=\"LINESTRING (10 1, 10 1.25)\"}'";
+    let second = "--set 'groups.1={count=45,area=\"POLYGON ((6 0, 8 0, 8 4, 6 4, 6 0))\"}'";
+    let area = |from: f64, to: f64| {
+        format!(
+            "--set groups.0.count=90 --set 'groups.0.area=POLYGON (({from} 0, {to} 0, {to} 4, {from} 4, {from} 0))'"
+        )
+    };
+    for (options, cause) in [
+        (format!("{slit} --set exits.west.closed=true"), "is 0.25 m wide"),
+        ("--set 'floor.obstacles=[\"LINESTRING (8.5 0.3, 8.5 4)\"]' --set exits.west.closed=true".to_owned(), "a gap of 0.30 m"),
+        (format!("{second} --set groups.0.count=40"), "other groups"),
+        (area(8.0, 10.0), "50% of the area lies in the exit `east`"),
+        (format!("{} --set 'floor.obstacles=[\"POLYGON ((2 0, 4 0, 4 3, 2 3, 2 0))\"]'", area(2.0, 4.0)), "75% of the area is wall"),
+        ("--set groups.0.colour=1".to_owned(), "`colour`; the choices are"),
+        ("--set groups.0.speed=1".to_owned(), "did you mean `desired_speed`"),
+    ] {
+        let (printed, said) = sandbox.exits_with(1, &format!("check room.toml {options}"));
+        assert_eq!((printed + &said).matches(cause).count(), 1, "{cause}: {said}");
+    }
+    assert_has(
+        &sandbox.prints(&format!("check room.toml {slit}")),
+        &["warning", "is 0.25 m wide"],
+    );
+}
+
+#[test]
+fn groups_zones_and_doors_go_by_the_names_of_a_drawing() {
+    let sandbox = Sandbox::new();
+    let walls = [
+        [0, 0, 10, 0],
+        [10, 0, 10, 2],
+        [10, 3, 10, 6],
+        [10, 6, 0, 6],
+        [0, 6, 0, 0],
+        [4, 0, 4, 2],
+        [4, 3, 4, 6],
+    ];
+    let walls =
+        walls.map(|[x0, y0, x1, y1]| format!("0 LINE 8 A-WALL 10 {x0} 20 {y0} 11 {x1} 21 {y1} "));
+    let drawing = format!(
+        "0 SECTION 2 ENTITIES {} 0 TEXT 8 Names 10 1 20 1 1 Lab 0 ENDSEC 0 EOF",
+        walls.concat()
+    );
+    sandbox.write(
+        "a.dxf",
+        &Vec::from_iter(drawing.split_whitespace()).join("\n"),
+    );
+    assert_has(
+        &sandbox.exits_with(0, "init --plan a.dxf -o a.toml").1,
+        &["A-WALL", "Lab", "1.00 m wide"],
+    );
+
+    let lab = "a.toml --set groups.0.room=Lab --set groups.0.density=0.5";
+    let run = &sandbox.json(&format!("run {lab}"))["runs"][0];
+    assert_eq!(
+        (
+            &run["exits"],
+            run["doors"]["Lab door"]["times"].as_array().unwrap().len()
+        ),
+        (&json!({ "east": 12 }), 12)
+    );
+    let slowed = sandbox.json(&format!(
+        "run {lab} --set 'zones=[{{room=\"room\",speed_factor=0.3}}]'"
+    ));
+    assert!(
+        slowed["runs"][0]["evacuation_time"].as_f64().unwrap()
+            > run["evacuation_time"].as_f64().unwrap() + 5.0
+    );
+    sandbox.refuses(
+        &format!("run {lab} --set 'doors=[{{name=\"Lab door\",closed=true}}]'"),
+        "no exit can be reached",
+    );
+    sandbox.refuses("run a.toml --set groups.0.room=lab", "did you mean `Lab`");
+    sandbox.prints("check a.toml --svg a.svg");
+    assert_has(
+        &sandbox.read("a.svg"),
+        &[">Lab<", ">Lab door<", ">east<", ">10<"],
+    );
+}
+
+#[test]
+fn files_open_as_notepad_saves_them() {
+    let sandbox = Sandbox::new();
+    let result = sandbox.json("run room.toml -o a.json");
+    for name in ["room.toml", "a.json"] {
+        let text = format!("\u{feff}{}", sandbox.read(name).replace('\n', "\r\n"));
+        let bytes = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+        std::fs::write(sandbox.path(name), bytes).unwrap();
+    }
+    assert_eq!(sandbox.json("run room.toml"), result);
+    assert_eq!(sandbox.json("merge a.json"), result);
+}

@@ -14,6 +14,9 @@ pub enum EnsembleError {
     /// The operating system refused.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    /// The file could not be read.
+    #[error(transparent)]
+    File(#[from] evac_files::Error),
     /// The text is cut short, or is something else.
     #[error("not a whole result of one scenario from `evac run`: {0}")]
     Malformed(#[from] serde_json::Error),

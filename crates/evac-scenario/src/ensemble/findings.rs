@@ -34,6 +34,11 @@ pub struct Passage {
     pub last: Option<Statistics>,
 }
 
+fn by_name(mut passages: Vec<Passage>) -> Vec<Passage> {
+    passages.sort_by(|one, other| evac_files::natural_order(&one.name, &other.name));
+    passages
+}
+
 impl Ensemble {
     /// The seeds that were run, such as `seeds 1 to 50`.
     pub fn seeds_in_words(&self) -> String {
@@ -59,7 +64,7 @@ impl Ensemble {
                 ))
             })
         };
-        names.map(passage).collect()
+        by_name(names.map(passage).collect())
     }
 
     /// Each counting line's use, by name.
@@ -206,7 +211,7 @@ impl Ensemble {
                     .map(|line| Use::of(&line.times, line.hand_flow))
             })
         };
-        names.map(passage).collect()
+        by_name(names.map(passage).collect())
     }
 
     fn passage(&self, name: &str, use_in: impl Fn(&RunResult) -> Option<Use>) -> Passage {

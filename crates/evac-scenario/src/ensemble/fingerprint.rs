@@ -24,7 +24,12 @@ pub(super) fn of(scenario: &Scenario) -> String {
             group.desired_speed,
         )
     });
+    let rooms = plan
+        .rooms
+        .iter()
+        .map(|room| (&room.name, area_to_text(&room.area)));
     let floor = (
+        Vec::from_iter(rooms),
         area_to_text(&layout.floor.walkable),
         layout.floor.period().length.to_array(),
     );

@@ -129,7 +129,7 @@ fn read<T>(
     path: &Path,
     parse: impl Fn(&str) -> Result<T, EnsembleError>,
 ) -> Result<T, EnsembleError> {
-    let text = std::fs::read_to_string(path).map_err(EnsembleError::from);
+    let text = evac_files::text_file::read(path, u64::MAX).map_err(EnsembleError::from);
     text.and_then(|text| parse(&text))
         .map_err(|error| EnsembleError::InFile {
             path: path.to_owned(),

@@ -1,6 +1,6 @@
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use evac_files::text_file;
 use toml::de::{DeTable, DeValue};
 
 use super::overrides::{Override, apply_all};
@@ -57,20 +57,16 @@ impl Source {
     }
 
     pub fn read(path: &Path, overrides: &[Override]) -> Result<Self, Error> {
-        let mut text = String::new();
-        let read = std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_BYTES).read_to_string(&mut text));
-        if read.map_err(|cause| Error::Read {
-            path: path.to_owned(),
-            cause,
-        })? as u64
-            == MAX_BYTES
-        {
-            return Err(Error::invalid(
+        let text = text_file::read(path, MAX_BYTES).map_err(|error| match error {
+            evac_files::Error::Io(cause) => Error::Read {
+                path: path.to_owned(),
+                cause,
+            },
+            _ => Error::invalid(
                 path.display(),
                 "a scenario file must be smaller than 32 MiB",
-            ));
-        }
+            ),
+        })?;
         Ok(Self {
             text,
             path: Some(path.to_owned()),

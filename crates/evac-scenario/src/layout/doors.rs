@@ -10,6 +10,8 @@ use crate::spec::DoorSpec;
 
 /// A door's line may stop this far short of its post, in m.
 pub(super) const SHORT_OF_POST: f64 = 0.2;
+/// Doors this close together, in m, are in one doorway.
+const SAME_DOOR: f64 = 0.4;
 
 /// An opening inside the building that has a name, and perhaps rules.
 #[derive(Debug)]
@@ -28,10 +30,48 @@ pub struct Door {
     pub(crate) spans: Vec<Segment>,
 }
 
+/// The listed doors, and those of the drawing that none of them replaces by its name or its place.
+pub(super) fn all(listed: &[DoorSpec], floor: &Floor) -> Result<Vec<Door>, Error> {
+    let drawn = &floor.plan.doors;
+    let door = |(index, spec): (usize, &DoorSpec)| {
+        let key = |name| format!("doors.{index}.{name}");
+        let line = match (&spec.line, &spec.name) {
+            (None, Some(name)) if !drawn.is_empty() => {
+                let names = drawn.iter().map(|door| door.name.as_str());
+                drawn[super::index_of(key("name"), "door", name, names)?]
+                    .line
+                    .into()
+            }
+            (line, _) => super::required(key("line"), line)?.to_line(key("line"))?,
+        };
+        Door::new(index, spec, line, floor)
+    };
+    let mut doors: Vec<Door> = listed
+        .iter()
+        .enumerate()
+        .map(door)
+        .collect::<Result<_, _>>()?;
+    for found in drawn {
+        let middle = DVec2::from(((found.line.start + found.line.end) / 2.0).x_y());
+        let replaces = |door: &Door| {
+            door.name == found.name
+                || door
+                    .spans
+                    .iter()
+                    .any(|span| span.distance(middle) < SAME_DOOR)
+        };
+        if !doors[..listed.len()].iter().any(replaces) {
+            // An obstacle may stand in it, which leaves no door to name.
+            let spec = DoorSpec::new().name(found.name.as_str());
+            doors.extend(Door::new(doors.len(), &spec, found.line.into(), floor).ok());
+        }
+    }
+    Ok(doors)
+}
+
 impl Door {
-    pub(super) fn new(index: usize, spec: &DoorSpec, floor: &Floor) -> Result<Self, Error> {
+    fn new(index: usize, spec: &DoorSpec, line: LineString, floor: &Floor) -> Result<Self, Error> {
         let key = |name: &str| format!("doors.{index}.{name}");
-        let line = super::required(key("line"), &spec.line)?.to_line(key("line"))?;
         floor.check_on_floor(key("line"), &line)?;
         let spans = between_posts(&key("line"), &line, floor)?;
         let one_way = spec

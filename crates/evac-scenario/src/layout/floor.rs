@@ -211,6 +211,16 @@ fn check_touches(
         return Ok(());
     }
     let (place, plan) = (Bounds::of(shape).centre(), Bounds::of(floor));
+    let surrounds = |part: &Polygon| {
+        Polygon::new(part.exterior().clone(), Vec::new()).intersects(&crate::geometry::coord(place))
+    };
+    if floor.iter().any(surrounds) {
+        let cause = format!(
+            "lies off the floor, inside the wall or obstacle at {}; move one of them",
+            show(place)
+        );
+        return Err(Error::invalid_at(key, place, cause));
+    }
     let cause = format!(
         "lies off the floor, at {}; the floor spans {} to {}, and coordinates here are always metres",
         show(place),

@@ -175,12 +175,7 @@ impl Context<'_> {
         drawn_area: Option<MultiPolygon>,
     ) -> Result<Group, Error> {
         let key = format!("groups.{index}");
-        let area = spec
-            .area
-            .as_ref()
-            .map(|text| text.to_area(format!("{key}.area")))
-            .transpose()?
-            .or(drawn_area);
+        let area = super::rooms::area_of(&key, &spec.area, &spec.room, self.floor)?.or(drawn_area);
         if let Some(area) = &area {
             self.floor.check_on_floor(format!("{key}.area"), area)?;
         }
@@ -219,7 +214,7 @@ impl Context<'_> {
             (_, _, Some(_)) => {
                 return Err(Error::invalid(
                     key,
-                    "`positions` goes without `area`, `density`, `rate` and a different `count`",
+                    "`positions` goes without `area`, `room`, `density`, `rate` and a different `count`",
                 ));
             }
             _ => {

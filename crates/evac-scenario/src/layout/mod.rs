@@ -6,6 +6,7 @@ mod floor;
 mod groups;
 mod pieces;
 mod profiles;
+mod rooms;
 mod schedule;
 
 use std::fmt::Display;
@@ -57,7 +58,7 @@ pub struct Building {
     pub floor: Floor,
     /// Open or closed.
     pub exits: Vec<Exit>,
-    /// The openings that the scenario names.
+    /// The openings that the scenario or the drawing names.
     pub doors: Vec<Door>,
     /// Where people are counted.
     pub lines: Vec<CountingLine>,
@@ -152,7 +153,7 @@ impl Building {
             .try_for_each(|(key, count)| check_count(key, count))?;
         let exits = exits::all(&spec.exits, &floor)?;
         let floor = floor.extended(exits.iter().flat_map(|exit| &exit.run_off).collect())?;
-        let doors = each(&spec.doors, &floor, Door::new)?;
+        let doors = doors::all(&spec.doors, &floor)?;
         let lines = each(&spec.lines, &floor, CountingLine::new)?;
         check_unique("exits", exits.iter().map(|exit| &exit.name))?;
         check_unique("doors", doors.iter().map(|door| &door.name))?;
@@ -247,9 +248,10 @@ impl Zone {
                 return Err(Error::invalid(format!("zones.{index}"), cause));
             }
         };
-        let area = required(key("area"), &spec.area)?.to_area(key("area"))?;
-        floor.check_on_floor(key("area"), &area)?;
-        let area = pieces::without_slivers(&area, floor);
+        let area = rooms::area_of(&format!("zones.{index}"), &spec.area, &spec.room, floor)?;
+        let area = required(key("area"), &area)?;
+        floor.check_on_floor(key("area"), area)?;
+        let area = pieces::without_slivers(area, floor);
         Ok(Self {
             name: spec
                 .name

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use geo::{Area, BooleanOps, MultiPolygon};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -177,6 +178,17 @@ fn pack(
     };
     let mut sites = sites_at(2.0 * radius + 1e-3);
     let capacity = sites.len();
+    let is_here = |centre: &DVec2| {
+        group
+            .area
+            .as_ref()
+            .is_none_or(|area| region.bounds.holds(area, *centre))
+    };
+    let taken_by_others = taken
+        .bodies
+        .iter()
+        .filter(|(centre, ..)| is_here(centre))
+        .count();
     if capacity >= people.len() {
         let wider = (1..=10).map(|step| sites_at(2.0 * radius * (1.0 + 0.03 * f64::from(step))));
         sites = wider
@@ -200,23 +212,61 @@ fn pack(
     if placed == people.len() {
         return Ok(());
     }
-    let place = region.bounds.centre();
-    if placed.max(scattered) == 0 && taken.bodies.is_empty() {
-        let cause = format!(
-            "the area of `{}` has no place for a body {:.2} m wide that is clear of the walls and not in an exit",
-            group.name,
+    Err(does_not_fit(
+        setup,
+        index,
+        radius,
+        placed.max(scattered),
+        taken_by_others,
+    ))
+}
+
+/// Names what keeps the rest of a group out: other people, an exit, the walls or their number.
+fn does_not_fit(
+    setup: &Setup,
+    index: usize,
+    radius: f64,
+    fitting: usize,
+    taken_by_others: usize,
+) -> Error {
+    let (layout, place) = (&setup.layout, setup.regions[index].bounds.centre());
+    let group = &layout.groups[index];
+    let whole = group.area.as_ref().unwrap_or(&layout.floor.walkable);
+    let share_in =
+        |area: &MultiPolygon| whole.intersection(area).unsigned_area() / whole.unsigned_area();
+    let percent = |share: f64| (100.0 * share).round();
+    let on_floor = share_in(&layout.floor.walkable);
+    let exit = layout
+        .exits
+        .iter()
+        .map(|exit| (&exit.name, share_in(&exit.inside)))
+        .find(|(_, share)| *share > 0.25);
+    let remedy = match exit {
+        _ if taken_by_others > 0 && 4 * taken_by_others >= group.count - fitting => {
+            "people of other groups take up room there; lower their counts, or part the areas"
+                .to_owned()
+        }
+        Some((name, share)) => format!(
+            "{}% of the area lies in the exit `{name}`, where nobody starts; move one of them",
+            percent(share)
+        ),
+        None if on_floor < 0.75 => format!(
+            "{}% of the area is wall, obstacle or off the floor; move it or enlarge it",
+            percent(1.0 - on_floor)
+        ),
+        None if fitting == 0 => format!(
+            "it has no place for a body {:.2} m wide that is clear of the walls; lower the radius, or move the area",
             2.0 * radius
-        );
-        return Err(Error::invalid(&group.key, cause));
-    }
+        ),
+        None => "lower the count or the radius, or enlarge the area".to_owned(),
+    };
     let cause = format!(
-        "{} people of `{}` do not fit in their area around {}: about {} would; lower the count or the radius, or enlarge the area",
+        "{} people of `{}` do not fit in their area around {}: about {fitting} would; {remedy}",
         group.count,
         group.name,
-        show(place),
-        placed.max(scattered)
+        show(place)
     );
-    Err(Error::invalid_at(&group.key, place, cause))
+    Error::invalid_at(&group.key, place, cause)
 }
 
 /// The bodies placed so far, in a grid of cells one body wide.

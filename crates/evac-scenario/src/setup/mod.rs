@@ -1,6 +1,7 @@
 //! From a description to everything that the runs of a scenario share.
 
 mod closures;
+mod dead_ends;
 mod region;
 mod routes;
 mod sketch;

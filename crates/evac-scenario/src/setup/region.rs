@@ -221,7 +221,7 @@ impl Setup {
         let check_way_out = |key: &str, point: DVec2| {
             let unreached = self.out_of_reach(index, cell_at(point));
             unreached.map_or(Ok(()), |unreached| {
-                Err(self.no_way_out(key, group, point, unreached))
+                Err(self.no_way_out(key, index, point, unreached))
             })
         };
         for (number, &position) in group.positions.iter().enumerate() {
@@ -250,21 +250,29 @@ impl Setup {
             .try_for_each(|(point, _)| check_way_out(&group.key, point))
     }
 
-    fn no_way_out(&self, key: &str, group: &Group, point: DVec2, unreached: Unreached) -> Error {
-        let target = match unreached {
-            Unreached::Waypoint(number) => format!("waypoint {number} cannot"),
-            Unreached::Exit(exit) => {
-                format!("their exit `{}` cannot", self.layout.exits[exit].name)
-            }
-            Unreached::AnyExit => "no exit can".to_owned(),
+    fn no_way_out(&self, key: &str, index: usize, point: DVec2, unreached: Unreached) -> Error {
+        let (targets, exits) = (&self.targets, &self.layout.exits[..]);
+        let (words, target, exits) = match unreached {
+            Unreached::Waypoint(number) => (
+                format!("waypoint {number} cannot"),
+                targets.waypoint(index, number).unwrap_or(&targets.any_exit),
+                &[][..],
+            ),
+            Unreached::Exit(exit) => (
+                format!("their exit `{}` cannot", exits[exit].name),
+                &targets.exits[exit],
+                &exits[exit..=exit],
+            ),
+            Unreached::AnyExit => ("no exit can".to_owned(), &*targets.any_exit, exits),
         };
-        let cause = format!(
-            "{target} be reached from {}, where people of `{}` start: the place is walled in, its doors are closed or one-way, or its openings are narrower than their bodies need ({:.2} m); open it, or give the group an `area` without it",
-            show(point),
-            group.name,
-            group.narrowest_gap()
-        );
-        Error::invalid_at(key, point, cause)
+        self.dead_end(
+            key,
+            &self.layout.groups[index],
+            point,
+            &words,
+            target,
+            exits,
+        )
     }
 
     fn check_clear_of_walls(&self, key: &str, group: &Group, position: DVec2) -> Result<(), Error> {

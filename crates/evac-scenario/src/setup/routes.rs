@@ -34,10 +34,11 @@ impl Targets {
             .iter()
             .any(|group| !matches!(group.goal, Goal::Direction(_)));
         if seeks_exit && !layout.exits.iter().any(|exit| exit.schedule.is_ever_open()) {
-            return Err(Error::invalid(
-                "exits",
-                "there is no open exit; add [[exits]] with a `name`, and a `line` or an `area`",
-            ));
+            let cause = match layout.exits.len() {
+                0 => "there is no exit; add [[exits]] with a `name`, and a `line` or an `area`",
+                _ => "there is no open exit, as every one is closed throughout; open one",
+            };
+            return Err(Error::invalid("exits", cause));
         }
         let (mut known, mut waypoints) = (Vec::<&Waypoint>::new(), Vec::new());
         let mut assigned = std::collections::BTreeSet::new();

@@ -58,7 +58,7 @@ pub use evac_files::plan::Role;
 pub use model::{ModelSpec, RunSpec};
 pub use people::{ExitChoice, GroupSpec, PopulationSpec, Shares, WaypointSpec};
 pub use places::{
-    ColumnSpec, DoorSpec, ExitSpec, FloorSpec, FunnelRoom, LineSpec, Periodic, ZoneSpec,
+    ColumnSpec, DoorSpec, ExitSpec, FloorSpec, FunnelRoom, LineSpec, Periodic, Rooms, ZoneSpec,
 };
 pub use shape::Shape;
 

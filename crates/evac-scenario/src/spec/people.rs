@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::distribution::Distribution;
+use super::places::Rooms;
 use super::shape::Shape;
 
 spec! {
@@ -14,6 +15,8 @@ spec! {
         density: f64,
         /// Where they are placed at random; by default the whole floor.
         area: Shape,
+        /// In place of `area`: rooms of the drawing.
+        room: Rooms,
         /// Where each stands.
         #[serde(deserialize_with = "points")]
         positions: Vec<[f64; 2]>,

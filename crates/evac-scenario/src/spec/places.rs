@@ -30,6 +30,25 @@ spec! {
     }
 }
 
+/// Rooms of a drawing, by name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a room's name in quotes, or a list of such names"
+)]
+pub enum Rooms {
+    /// One room.
+    One(String),
+    /// All of these together.
+    Several(Vec<String>),
+}
+
+impl From<&str> for Rooms {
+    fn from(name: &str) -> Self {
+        Self::One(name.to_owned())
+    }
+}
+
 /// The axes on which a floor wraps around.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -83,7 +102,7 @@ spec! {
 }
 
 spec! {
-    /// An opening inside the building.
+    /// An opening inside the building. Without `line`, it amends the drawing's door of this name.
     DoorSpec {
         /// Unique among the doors.
         name: String,
@@ -119,6 +138,8 @@ spec! {
         name: String,
         /// Where zones overlap, the slowest counts.
         area: Shape,
+        /// In place of `area`: rooms of the drawing.
+        room: Rooms,
         /// The factor in every direction.
         speed_factor: f64,
         /// The direction of the slope.

@@ -62,7 +62,8 @@ pub(super) fn read(path: &Path) -> Result<CalibrationKeys, Error> {
         path: path.to_owned(),
         cause,
     };
-    let text = std::fs::read_to_string(path).map_err(|error| invalid(error.to_string()))?;
+    let text =
+        evac_files::text_file::read(path, u64::MAX).map_err(|error| invalid(error.to_string()))?;
     let keys: CalibrationKeys =
         toml::from_str(&text).map_err(|error| invalid(error.to_string()))?;
     if !(1..=1000).contains(&keys.runs)

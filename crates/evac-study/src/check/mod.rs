@@ -97,6 +97,13 @@ impl Check {
                 .map(Group::narrowest_gap)
                 .fold(0.0, f64::max);
             findings.extend(reach::closing_exits(layout));
+            // A fault of this kind names its exit already.
+            if findings
+                .iter()
+                .all(|finding| finding.severity != Severity::Fault)
+            {
+                findings.extend(reach::impassable_exits(layout, gap));
+            }
             let cut_off = check.scenario.iter().flat_map(reach::cut_off_areas);
             findings.extend(capped(cut_off.collect(), "areas without a way out"));
             findings.extend(capped(

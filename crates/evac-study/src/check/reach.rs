@@ -1,8 +1,9 @@
 //! Places and times without a way out.
 
-use evac_scenario::{Layout, Scenario};
+use evac_scenario::{Exit, Layout, Scenario};
 
 use super::Finding;
+use super::contents::centre;
 
 /// The parts of the floor from which no exit can be reached, largest first.
 pub(super) fn cut_off_areas(scenario: &Scenario) -> Vec<Finding> {
@@ -25,4 +26,20 @@ pub(super) fn closing_exits(layout: &Layout) -> Option<Finding> {
     let message =
         || format!("every exit is closed from {last} s on, and whoever is inside then stays");
     (last > 0.0 && last.is_finite()).then(|| Finding::warning(message(), None))
+}
+
+/// The open exits that a body which needs this gap, in m, cannot enter.
+pub(super) fn impassable_exits(layout: &Layout, gap: f64) -> Vec<Finding> {
+    let open = layout
+        .exits
+        .iter()
+        .filter(|exit| exit.schedule.is_ever_open());
+    let finding = |exit: &Exit| {
+        let message = format!(
+            "some people cannot use an exit: {}",
+            exit.obstruction(&layout.floor, gap)?
+        );
+        Some(Finding::warning(message, Some(centre(&exit.area))))
+    };
+    open.filter_map(finding).collect()
 }
