@@ -45,7 +45,10 @@ impl Args {
                 .map(describe)
                 .chain(findings)
                 .chain(verdict);
-            console::print(Vec::from_iter(parts).join("\n"))?;
+            let listing = Vec::from_iter(parts).join("\n");
+            if !listing.is_empty() {
+                console::print(listing.trim_end())?;
+            }
         }
         // Faults come first. Standard error has the one that stops a run, for scripts and pipes.
         match check.findings.first().filter(|_| check.faults() > 0) {

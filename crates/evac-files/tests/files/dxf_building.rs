@@ -113,6 +113,33 @@ fn a_corridor_that_ends_in_the_open_is_inside() {
 }
 
 #[test]
+fn a_wide_passage_is_inside_even_if_its_corners_are_notched() {
+    for width in [2.0, 6.0] {
+        let north = [
+            [0.0, 0.0, 5.0, 0.2],
+            [6.0, 0.0, 20.0, 0.2],
+            [-0.1, 0.1, 0.1, 5.0],
+            [19.9, 0.1, 20.1, 5.0],
+            [0.0, 5.0, 20.0, 5.2],
+        ];
+        let south = [-0.1, -width - 3.0, 20.1, -width];
+        let plan = read(&(walls(&north) + &walls(&[south]))).unwrap();
+        assert_eq!((plan.exits.len(), plan.doors.len()), (2, 1), "{width}");
+    }
+}
+
+#[test]
+fn a_pilaster_is_no_door_post() {
+    let pilaster = [2.0, 0.0, 2.4, 0.3];
+    let plan = read(&(two_rooms() + &walls(&[pilaster, [0.0, 1.9, 4.0, 2.0]]))).unwrap();
+    assert!(
+        plan.doors
+            .iter()
+            .all(|door| (door.line.start.x - 2.2).abs() > 0.1)
+    );
+}
+
+#[test]
 fn a_door_needs_a_gap_in_its_wall() {
     let swing = "0 ARC 8 D 10 2 20 0 40 0.9 50 0 51 90 ";
     refused(read(&(two_rooms() + swing)), &["no gap", "(2 0)"]);

@@ -1,6 +1,6 @@
 //! A commented scenario to start from.
 
-use evac_files::plan::{DrawnGroup, LayerSummary, Plan, Unit};
+use evac_files::plan::{DrawnGroup, LayerSummary, Plan, Room, Unit};
 use evac_files::wkt::area_to_text;
 use geo::{Area, BooleanOps, Buffer, Coord, MapCoords, MultiPolygon, Rect, Vector2DOps};
 
@@ -60,24 +60,22 @@ pub fn for_plan(plan: &Plan, file: PlanFile) -> Template {
             quoted(&exit.name)
         ));
     }
-    let occupied = plan
-        .rooms
-        .iter()
-        .filter(|room| room.doors > 0 && !room.is_corridor);
-    let occupied = Vec::from_iter(occupied.map(|room| {
-        format!(
-            "  {},   # {:.1} m²\n",
-            quoted(&room.name),
-            room.area.unsigned_area()
-        )
-    }));
-    if plan.groups.is_empty() && !occupied.is_empty() {
+    let is_occupied = |room: &Room| room.doors > 0 && !room.is_corridor;
+    let rooms = plan.rooms.iter().map(|room| {
+        let (name, size) = (quoted(&room.name), room.area.unsigned_area());
+        match room.doors {
+            _ if is_occupied(room) => format!("  {name},   # {size:.1} m²\n"),
+            0 => format!("  # {name},   # {size:.1} m², left empty as it has no door\n"),
+            _ => format!("  # {name},   # {size:.1} m², left empty as a corridor\n"),
+        }
+    });
+    if plan.groups.is_empty() && plan.rooms.iter().any(is_occupied) {
         guesses.push("the number of people");
         sections.push(format!(
             "[[groups]]   # for another density or a `count`, move a room into a group of its own\n\
              name = \"occupants\"\ndensity = {}   # GUESS: people per square metre\nroom = [\n{}]\n",
             1.0 / FLOOR_PER_PERSON,
-            occupied.concat()
+            String::from_iter(rooms)
         ));
     } else if plan.groups.is_empty() {
         guesses.push("the number of people");

@@ -13,11 +13,12 @@ use geo::{
 use super::contents::{DrawnDoor, DrawnExit, Room};
 use crate::Result;
 use crate::geometry::{difference, union};
-use openings::{Opening, THINNEST, middle};
+use openings::{Faces, Opening, THINNEST, middle};
 use swings::Swing;
 
-/// A passage up to this wide, in metres, that simply ends in the open is part of the building.
-const WIDEST_OPEN_END: f64 = 4.0;
+/// A passage up to so wide, in metres, that simply ends in the open is part of the building. The
+/// narrow ones are looked for first, or they would merge with the yards that they lead to.
+const OPEN_ENDS: [f64; 2] = [3.5, 10.0];
 /// A smaller space, in m², is a corner between doorways.
 const SMALLEST_ROOM: f64 = 0.7;
 /// A space with neither a door nor a name is solid, unless it is this wide, in metres.
@@ -41,8 +42,10 @@ impl Building {
     ) -> Result<Self> {
         let mut openings = openings::find(solid, swings)?;
         let envelope = |openings: &[Opening]| walls::envelope(&plugged(solid, openings));
-        let mouths = open_ends(&envelope(&openings)?, &openings)?;
-        openings.extend(mouths);
+        for widest in OPEN_ENDS {
+            let mouths = open_ends(&envelope(&openings)?, &openings, widest)?;
+            openings.extend(mouths);
+        }
         let envelope = envelope(&openings)?;
 
         // Each exit gets the outside on its right.
@@ -129,12 +132,12 @@ fn index_at(spaces: &[Polygon], place: Coord) -> Option<usize> {
 
 /// The mouths of the passages that end in the open with no post on either side. Without them every
 /// door on such a passage would be an exit. A porch or a slot in the facade is no such passage.
-fn open_ends(envelope: &MultiPolygon, openings: &[Opening]) -> Result<Vec<Opening>> {
-    let bridged = walls::envelope(&walls::bridged(envelope, WIDEST_OPEN_END).0)?;
+fn open_ends(envelope: &MultiPolygon, openings: &[Opening], gap: f64) -> Result<Vec<Opening>> {
+    let bridged = walls::envelope(&walls::bridged(envelope, gap).0)?;
     // Shrinking and growing again drops the slivers that rounding leaves along the facade.
     let pockets = difference(&bridged.0, &envelope.0)?;
     let pockets = walls::grown(&walls::grown(&pockets, -0.1), 0.1);
-    let mut mouths = Vec::new();
+    let (mut mouths, faces) = (Vec::new(), Faces::of(envelope));
     for pocket in pockets {
         let is_open = |edge: &Line| Euclidean.distance(envelope, &Point(middle(*edge))) > 0.2;
         let open = Vec::from_iter(pocket.exterior().simplify(0.005).lines().filter(is_open));
@@ -148,12 +151,8 @@ fn open_ends(envelope: &MultiPolygon, openings: &[Opening]) -> Result<Vec<Openin
             .any(|side| pocket.intersects(&side));
         let size = pocket.unsigned_area();
         if size > 1.5 * widest * widest && (has_door || size > envelope.unsigned_area()) {
-            let mouth = |edge: &Line| {
-                let over = edge.delta() * (0.0005 / edge.delta().magnitude());
-                let opening = Opening::thin(Line::new(edge.start - over, edge.end + over));
-                Opening::thin(opening.shifted(THINNEST / 2.0))
-            };
-            mouths.extend(open.iter().map(mouth));
+            let mouth = |edge: &Line| faces.across(Opening::thin(*edge).shifted(THINNEST / 2.0));
+            mouths.extend(open.iter().filter_map(mouth));
         }
     }
     Ok(mouths)

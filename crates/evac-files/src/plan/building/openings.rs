@@ -18,6 +18,8 @@ const WIDEST_GAP: f64 = 20.0;
 const WIDEST_DOORWAY: f64 = 3.0;
 /// The same between the end of one wall and the face of another.
 const WIDEST_BESIDE_WALL: f64 = 2.0;
+/// The same if that end may be a pilaster.
+const WIDEST_BESIDE_PILASTER: f64 = 1.3;
 /// What stands free and has a shorter outline is a column.
 const COLUMN_GIRTH: f64 = 3.3;
 /// What stands out less from a wall may be a pilaster.
@@ -95,7 +97,7 @@ struct Jamb {
 
 /// Every gap that lies ahead of the end of a wall, or that a door closes.
 pub(super) fn find(solid: &MultiPolygon, swings: &[Swing]) -> Result<Vec<Opening>> {
-    let faces = Faces(RTree::bulk_load(solid.lines_iter().collect()));
+    let faces = Faces::of(solid);
     let walls = solid
         .iter()
         .filter(|part| Euclidean.length(part.exterior()) > COLUMN_GIRTH);
@@ -108,10 +110,10 @@ pub(super) fn find(solid: &MultiPolygon, swings: &[Swing]) -> Result<Vec<Opening
                 && distance(other.centre, line.end)
                     < (other.thickness + jamb.thickness) / 2.0 + 0.02
         });
-        let widest = if is_paired {
-            WIDEST_DOORWAY
-        } else {
-            WIDEST_BESIDE_WALL
+        let widest = match (is_paired, jamb.is_pilaster) {
+            (true, _) => WIDEST_DOORWAY,
+            (false, false) => WIDEST_BESIDE_WALL,
+            (false, true) => WIDEST_BESIDE_PILASTER,
         };
         let is_doorway = width <= widest;
         (is_doorway || !jamb.is_pilaster).then_some(Opening {
@@ -194,9 +196,24 @@ fn jambs(ring: &LineString) -> Vec<Jamb> {
 }
 
 /// The edges of the walls.
-struct Faces(RTree<Line>);
+pub(super) struct Faces(RTree<Line>);
 
 impl Faces {
+    pub(super) fn of(solid: &MultiPolygon) -> Self {
+        Self(RTree::bulk_load(solid.lines_iter().collect()))
+    }
+
+    /// The opening from wall to wall that lies along this line.
+    pub(super) fn across(&self, line: Line) -> Option<Opening> {
+        let (centre, onward) = (middle(line), line.delta().try_normalize()?);
+        let back = self.free_length(centre, -onward, THINNEST)?;
+        let forth = self.free_length(centre, onward, THINNEST)?;
+        Some(Opening::thin(Line::new(
+            centre - onward * back,
+            centre + onward * forth,
+        )))
+    }
+
     /// How far a strip of this width gets from `start` before it meets a wall.
     fn free_length(&self, start: Coord, onward: Coord, width: f64) -> Option<f64> {
         // A wall that is flush with the strip's side is not in its way.
@@ -230,14 +247,11 @@ impl Faces {
     /// The doorway of a door that has no posts, such as one across a corridor.
     fn closed_by(&self, swing: &Swing, solid: &MultiPolygon) -> Result<Option<Opening>> {
         let across = |leaf: Line| {
-            let (centre, onward) = (middle(leaf), leaf.delta().try_normalize()?);
-            let back = self.free_length(centre, -onward, THINNEST)?;
-            let forth = self.free_length(centre, onward, THINNEST)?;
-            let is_filled = back + forth < 2.0 * (leaf.delta().magnitude() + FRAME);
-            let line = Line::new(centre - onward * back, centre + onward * forth);
-            (is_filled && !solid.intersects(&centre)).then_some(Opening {
+            let door = self.across(leaf)?;
+            let is_filled = door.width() < 2.0 * (leaf.delta().magnitude() + FRAME);
+            (is_filled && !solid.intersects(&middle(leaf))).then_some(Opening {
                 has_swing: true,
-                ..Opening::thin(line)
+                ..door
             })
         };
         let doors = swing.leaves().into_iter().filter_map(across);
