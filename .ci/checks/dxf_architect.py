@@ -5,6 +5,7 @@ import math
 import subprocess
 import sys
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import ezdxf
@@ -65,7 +66,7 @@ def draw(style: Style) -> Path:
             for ring in rings:
                 hatch.paths.add_polyline_path(ring)
         else:
-            for start, end in (edge for ring in rings for edge in zip(ring, ring[1:], strict=False)):
+            for start, end in (edge for ring in rings for edge in pairwise(ring)):
                 space.add_line(start, end, dxfattribs=wall)
     for ends in WINDOWS:
         for offset in (-0.03, 0.03):

@@ -123,7 +123,7 @@ with sync_playwright() as playwright:
     for screen, viewport in SCREENS.items():
         page, complaints = browser.new_page(viewport=viewport, offline=True), []
         for event in ["console", "pageerror", "dialog", "requestfailed"]:
-            page.on(event, lambda complaint: complaints.append(complaint))
+            page.on(event, lambda complaint, seen=complaints: seen.append(complaint))
         page.goto((OUT / "office.html").as_uri())
         assert page.locator(".card h3").last.inner_text() == NAME and page.locator("script").count() == 2
         for headline, scenario in zip(page.locator(".headline").all(), result["scenarios"], strict=True):

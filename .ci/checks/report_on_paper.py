@@ -71,7 +71,7 @@ def print_and_search(browser: Browser, name: str, status: int, *arguments: str |
 
 
 def open_in_firefox(report: Path) -> None:
-    """The player has run if its Play button is enabled, which gives it the full accent colour."""
+    """The player has run if the colour of an exit is in the picture of the replay."""
     shot = OUT / "firefox.png"
     shot.unlink(missing_ok=True)
     with tempfile.TemporaryDirectory() as folder:

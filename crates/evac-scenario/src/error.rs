@@ -95,8 +95,11 @@ impl Error {
         // A slip for every three letters, or a part of the name, as `speed` is of `desired_speed`.
         let is_close = |other: &&&str| {
             let other = other.to_lowercase();
-            let has_word =
-                |whole: &str, part: &str| whole.split(['_', ' ', '-']).any(|word| word == part);
+            let has_word = |whole: &str, part: &str| {
+                whole
+                    .split(|letter: char| !letter.is_alphabetic())
+                    .any(|word| word == part)
+            };
             slips(&other) <= (lower.chars().count() / 3).max(1)
                 || has_word(&other, &lower)
                 || has_word(&lower, &other)

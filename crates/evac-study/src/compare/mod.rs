@@ -3,6 +3,7 @@
 mod forces;
 mod page;
 mod table;
+mod verdict;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 

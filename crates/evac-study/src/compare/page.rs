@@ -15,6 +15,7 @@ const DOTS: usize = 700;
 #[template(path = "comparison.html")]
 struct Page<'a> {
     scenario: &'a str,
+    verdict: String,
     style: &'static str,
     version: &'static str,
     warnings: Vec<String>,
@@ -84,6 +85,7 @@ impl Comparison {
         ];
         let page = Page {
             scenario,
+            verdict: self.verdict(),
             style: include_str!("../report/assets/report.css"),
             version: env!("CARGO_PKG_VERSION"),
             warnings: self.warnings(),

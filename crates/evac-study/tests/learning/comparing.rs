@@ -65,6 +65,8 @@ fn names_stay_text_in_the_report() {
     )
     .unwrap();
     let page = comparison.to_html("<i>room</i>");
+    let time = comparison.equations.time_90.unwrap().mean;
+    assert!(page.contains(&format!("are out after {time:.1} s; ")));
     assert!(!page.contains("<b>") && !page.contains("<i>") && page.contains("&#60;b&#62;rules"));
     assert!(
         page.contains("IF gap is") && page.contains("Mean force along y") && !page.contains("NaN")
