@@ -1,13 +1,14 @@
 //! Predicts the last column of a table from the others, in 5-fold cross-validation.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use evac_examples::Outcome;
-use learn_core::table::{Dataset, TableReader, Target, fill_missing};
-use learn_core::{Regressor, Samples, Split, argmax_rows, metrics};
+use evac_examples::{Outcome, write_file};
+use infgmn::{Classifier, Engine, Fit, Format, OnePass, RuleBase, Schema};
+use learn_core::table::{Dataset, TableReader, Target};
+use learn_core::{Estimator, Regressor, Samples, Split, argmax_rows, fill_missing, metrics};
 use ndarray::{Array2, Axis, aview1};
 use serde_json::{Value, json};
 
@@ -23,9 +24,15 @@ struct Options {
     /// What to train.
     #[arg(long, value_enum, ignore_case = true, default_value = "infgmn")]
     learner: Learner,
-    /// The most rules that infgmn may use.
-    #[arg(long, value_name = "N", default_value_t = 16)]
-    max_rules: usize,
+    /// The most rules, or components of igmm [default: 16 for infgmn, 64 for one-pass, 32 for igmm].
+    #[arg(long, value_name = "N")]
+    max_rules: Option<usize>,
+    /// Also writes the rules fitted to the whole table: .fll, .fis, .fcl, .svg or .txt.
+    #[arg(short, long, value_name = "RULES.fll")]
+    output: Option<PathBuf>,
+    /// Also writes each row's fold and held-out prediction as CSV.
+    #[arg(long, value_name = "OUT.csv")]
+    predictions: Option<PathBuf>,
     /// Whether the first row holds names [default: worked out].
     #[arg(long, value_name = "BOOL")]
     header: Option<bool>,
@@ -42,8 +49,15 @@ struct Options {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Learner {
+    /// Tuned rules.
     Infgmn,
+    /// The published INFGMN.
+    OnePass,
+    /// A Gaussian mixture, conditioned on the inputs.
+    Igmm,
+    /// A multilayer perceptron.
     Mlp,
+    /// A radial basis function network.
     Rbf,
 }
 
@@ -53,8 +67,20 @@ fn main() -> ExitCode {
 }
 
 fn report(out: &mut dyn Write, options: &Options) -> Outcome {
-    let scored = read(options).and_then(|data| cross_validate(&data, options));
-    let result = scored.map_err(|error| format!("{}: {error}", options.file.display()))?;
+    let format = options
+        .output
+        .as_deref()
+        .map(|path| format_of(path, options))
+        .transpose()?;
+    let in_file = |error| format!("{}: {error}", options.file.display());
+    let data = read(options).map_err(in_file)?;
+    let (result, predictions) = cross_validate(&data, options).map_err(in_file)?;
+    if let Some(path) = &options.predictions {
+        write_file(path, &predictions)?;
+    }
+    if let Some((path, format)) = options.output.as_ref().zip(format) {
+        write_file(path, &export(&data, format, options).map_err(in_file)?)?;
+    }
     if options.json {
         return Ok(writeln!(out, "{result}")?);
     }
@@ -67,6 +93,7 @@ fn report(out: &mut dyn Write, options: &Options) -> Outcome {
         "r_squared",
         "accuracy",
         "rules",
+        "conditions",
     ] {
         match &result[name] {
             Value::Null => {}
@@ -97,7 +124,7 @@ fn read(options: &Options) -> Outcome<Dataset> {
     let data = reader.read(&options.file)?.dataset()?;
     let missing = data.inputs.iter().filter(|value| value.is_nan()).count();
     if missing > 0 {
-        eprintln!("note: missing numbers take their column's mean: {missing}");
+        eprintln!("note: missing numbers: {missing}");
     }
     if data.skipped_rows > 0 {
         eprintln!(
@@ -108,87 +135,186 @@ fn read(options: &Options) -> Outcome<Dataset> {
     for name in &data.skipped_columns {
         eprintln!("note: column {name:?} only identifies the rows, and is left out");
     }
+    let outliers = Samples::with_gaps(data.inputs.view(), targets(&data)?.view())?.outliers();
+    if let Some(first) = outliers.first() {
+        let (count, first) = (outliers.len(), first + 1);
+        eprintln!(
+            "note: rows with a wild value are scored but not learned: {count}, first row {first}"
+        );
+    }
     Ok(data)
 }
 
-fn cross_validate(data: &Dataset, options: &Options) -> Outcome<Value> {
-    let targets = match &data.target {
+fn targets(data: &Dataset) -> Outcome<Array2<f64>> {
+    Ok(match &data.target {
         Target::Numbers(numbers) => aview1(numbers).insert_axis(Axis(1)).to_owned(),
         Target::Classes(labels) => labels.one_hot()?,
-    };
-    let (mut predicted, mut most_rules) = (Array2::zeros(targets.dim()), None);
-    for Split { train, validation } in Split::k_fold(targets.nrows(), FOLDS, options.seed)? {
-        let seen = data.inputs.select(Axis(0), &train);
-        let unseen = fill_missing(data.inputs.select(Axis(0), &validation).view(), seen.view())?;
-        let (inputs, targets) = (
-            fill_missing(seen.view(), seen.view())?,
-            targets.select(Axis(0), &train),
+    })
+}
+
+/// The scores, and the held-out predictions as CSV.
+fn cross_validate(data: &Dataset, options: &Options) -> Outcome<(Value, String)> {
+    let targets = targets(data)?;
+    let (mut predicted, mut folds) = (Array2::zeros(targets.dim()), vec![0; targets.nrows()]);
+    let mut sizes = Vec::new();
+    for (
+        Split {
+            mut train,
+            validation,
+        },
+        fold,
+    ) in Split::k_fold(targets.nrows(), FOLDS, options.seed)?
+        .into_iter()
+        .zip(1..)
+    {
+        train.sort_unstable();
+        let (mut seen, mut unseen) = (
+            data.inputs.select(Axis(0), &train),
+            data.inputs.select(Axis(0), &validation),
         );
-        let (model, rules) = fit(
-            &Samples::new(inputs.view(), targets.view())?,
-            &data.target,
+        if matches!(options.learner, Learner::Mlp | Learner::Rbf) {
+            unseen = fill_missing(unseen.view(), seen.view())?;
+            seen = fill_missing(seen.view(), seen.view())?;
+        }
+        let known = targets.select(Axis(0), &train);
+        let model: Box<dyn Regressor> = match fit(
+            &Samples::with_gaps(seen.view(), known.view())?,
+            data,
             options,
-        )?;
-        most_rules = most_rules.max(rules);
+        )? {
+            Model::Other(model) => model,
+            Model::Rules(base) => {
+                let conditions = base.rules().iter().flat_map(|rule| rule.tests()).count();
+                sizes.push((base.rules().len(), conditions));
+                Box::new(base)
+            }
+        };
         for (&row, outputs) in validation.iter().zip(model.predict(unseen.view())?.rows()) {
             predicted.row_mut(row).assign(&outputs);
+            folds[row] = fold;
         }
     }
 
-    let mut result = json!({ "target": data.target_name, "rows": targets.nrows(), "inputs": data.inputs.ncols(), "rules": most_rules });
-    if let Target::Classes(labels) = &data.target {
+    let (rules, conditions): (Vec<usize>, Vec<usize>) = sizes.into_iter().unzip();
+    let most_rules = rules.iter().max();
+    let conditions = most_rules
+        .map(|_| conditions.iter().sum::<usize>() as f64 / rules.iter().sum::<usize>() as f64);
+    let mut result = json!({ "target": data.target_name, "rows": targets.nrows(), "inputs": data.inputs.ncols() });
+    (result["rules"], result["conditions"]) = (json!(most_rules), json!(conditions));
+    let cells: Vec<String> = if let Target::Classes(labels) = &data.target {
+        let classes = argmax_rows(predicted.view());
         result["classes"] = json!(labels.names().len());
-        result["accuracy"] = json!(metrics::accuracy(
-            labels.classes(),
-            &argmax_rows(predicted.view())
-        )?);
+        result["accuracy"] = json!(metrics::accuracy(labels.classes(), &classes)?);
+        classes
+            .iter()
+            .map(|&class| format!("\"{}\"", labels.names()[class].replace('"', "\"\"")))
+            .collect()
     } else {
         result["rmse"] = json!(metrics::rmse(targets.view(), predicted.view())?);
         result["r_squared"] = json!(metrics::r_squared(targets.view(), predicted.view())?);
-    }
-    Ok(result)
+        predicted.iter().map(f64::to_string).collect()
+    };
+    let lines = folds
+        .iter()
+        .zip(cells)
+        .map(|(fold, cell)| format!("{fold},{cell}\n"));
+    Ok((
+        result,
+        format!("fold,predicted\n{}", lines.collect::<String>()),
+    ))
 }
 
-/// A trained model, and its number of rules if it has any.
-fn fit(
-    samples: &Samples,
-    target: &Target,
-    options: &Options,
-) -> Outcome<(Box<dyn Regressor>, Option<usize>)> {
+enum Model {
+    Rules(RuleBase),
+    Other(Box<dyn Regressor>),
+}
+
+fn fit(samples: &Samples, data: &Dataset, options: &Options) -> Outcome<Model> {
+    let (outputs, task) = match &data.target {
+        Target::Numbers(_) => (
+            std::slice::from_ref(&data.target_name),
+            mlp::Task::Regression,
+        ),
+        Target::Classes(labels) => (labels.names(), mlp::Task::Classification),
+    };
+    let (schema, seed, cap) = (
+        Schema::named(&data.input_names, outputs),
+        options.seed,
+        options.max_rules,
+    );
     Ok(match options.learner {
         Learner::Infgmn => {
-            let fit = infgmn::Fit::at_most(options.max_rules).seed(options.seed);
-            let rules = match target {
-                Target::Numbers(_) => fit.regression(samples.inputs(), samples.targets())?,
-                Target::Classes(labels) => {
+            let fit = cap
+                .map_or_else(Fit::default, Fit::at_most)
+                .schema(schema)
+                .seed(seed);
+            Model::Rules(match data.target {
+                Target::Numbers(_) => fit.fit(samples)?,
+                Target::Classes(_) => {
                     let classes = argmax_rows(samples.targets());
-                    fit.classification(samples.inputs(), &classes, labels.names())?
+                    fit.classification(samples.inputs(), &classes, outputs)?
                         .rule_base()
                         .clone()
                 }
-            };
-            let count = rules.rules().len();
-            (Box::new(rules), Some(count))
+            })
         }
-        Learner::Mlp => {
-            let task = match target {
-                Target::Numbers(_) => mlp::Task::Regression,
-                Target::Classes(_) => mlp::Task::Classification,
-            };
-            (
-                Box::new(
-                    mlp::Trainer::default()
-                        .task(task)
-                        .seed(options.seed)
-                        .fit(samples)?,
-                ),
-                None,
-            )
+        Learner::OnePass => {
+            let settings = cap
+                .into_iter()
+                .fold(OnePass::default(), OnePass::max_components);
+            Model::Rules(settings.schema(schema).fit(samples)?.rule_base()?)
         }
-        Learner::Rbf => (
-            Box::new(rbf::Trainer::default().seed(options.seed).fit(samples)?),
-            None,
-        ),
+        Learner::Igmm => {
+            let params = cap
+                .into_iter()
+                .fold(igmm::Params::default(), igmm::Params::max_components);
+            Model::Other(Box::new(params.fit(samples)?))
+        }
+        Learner::Mlp => Model::Other(Box::new(
+            mlp::Trainer::default().task(task).seed(seed).fit(samples)?,
+        )),
+        Learner::Rbf => Model::Other(Box::new(rbf::Trainer::default().seed(seed).fit(samples)?)),
+    })
+}
+
+const NO_RULES: &str = "only the learners infgmn and one-pass have rules to write";
+
+fn format_of(path: &Path, options: &Options) -> Outcome<Format> {
+    if !matches!(options.learner, Learner::Infgmn | Learner::OnePass) {
+        return Err(NO_RULES.into());
+    }
+    let extension = path
+        .extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    let format = if extension == "txt" {
+        Ok(Format::Text)
+    } else {
+        extension.parse()
+    };
+    Ok(format.map_err(|_| {
+        format!(
+            "{}: rules are written as .fll, .fis, .fcl, .svg or .txt",
+            path.display()
+        )
+    })?)
+}
+
+/// The rules fitted to the whole table.
+fn export(data: &Dataset, format: Format, options: &Options) -> Outcome<String> {
+    let targets = targets(data)?;
+    let Model::Rules(rules) = fit(
+        &Samples::with_gaps(data.inputs.view(), targets.view())?,
+        data,
+        options,
+    )?
+    else {
+        return Err(NO_RULES.into());
+    };
+    Ok(match (&data.target, format) {
+        (Target::Classes(_), Format::Text) => Classifier::from(rules).to_string(),
+        _ => Engine::from(rules).export(format),
     })
 }
 
@@ -206,12 +332,16 @@ fn every_learner_predicts_numbers_and_classes() -> Outcome {
         table(|x| (x * x).to_string())?,
         table(|x| (x > 0.5).to_string())?,
     );
-    for learner in ["infgmn", "mlp", "rbf"] {
+    for learner in ["infgmn", "one-pass", "igmm", "mlp", "rbf"] {
         let options = Options::parse_from(["fit_csv", "unused.csv", "--learner", learner]);
-        let rmse = cross_validate(&numbers, &options)?["rmse"].as_f64();
-        let accuracy = cross_validate(&classes, &options)?["accuracy"].as_f64();
+        let rmse = cross_validate(&numbers, &options)?.0["rmse"].as_f64();
+        let accuracy = cross_validate(&classes, &options)?.0["accuracy"].as_f64();
         assert!(rmse.is_some_and(|rmse| rmse < 0.05), "{learner}: {rmse:?}");
         assert!(accuracy > Some(0.9), "{learner}: {accuracy:?}");
+        let written = format_of(Path::new("rules.fll"), &options)
+            .and_then(|format| export(&numbers, format, &options));
+        let readable = written.is_ok_and(|fll| Engine::from_fll(&fll).is_ok());
+        assert_eq!(readable, matches!(learner, "infgmn" | "one-pass"));
     }
     Ok(())
 }

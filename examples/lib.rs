@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::fs;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use evac_draw::Chart;
@@ -34,7 +35,13 @@ pub fn save_chart(out: &mut dyn Write, name: &str, chart: &Chart) -> Outcome {
 /// Writes a picture to `out/NAME.svg` and says so.
 pub fn save_svg(out: &mut dyn Write, name: &str, svg: &str) -> Outcome {
     let path = format!("out/{name}.svg");
-    let written = fs::create_dir_all("out").and_then(|()| fs::write(&path, svg));
-    written.map_err(|error| format!("cannot write {path}: {error}"))?;
+    fs::create_dir_all("out").map_err(|error| format!("cannot make out/: {error}"))?;
+    write_file(path.as_ref(), svg)?;
     Ok(writeln!(out, "Wrote {path}")?)
+}
+
+/// Writes a file, and names it if that fails.
+pub fn write_file(path: &Path, text: &str) -> Outcome {
+    Ok(fs::write(path, text)
+        .map_err(|error| format!("cannot write {}: {error}", path.display()))?)
 }

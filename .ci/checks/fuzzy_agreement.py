@@ -43,7 +43,7 @@ def agrees(tool, engine, rows, limit=None):
 
 
 engines = sorted(Path(sys.argv[1]).glob("*.fll"))
-assert len(engines) == 3, engines
+assert len(engines) == 4, engines
 results = []
 for fll in engines:
     for suffix in [".fll", ".fis", ".fcl"]:

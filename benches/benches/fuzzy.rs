@@ -3,7 +3,7 @@
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use igmm::{Igmm, Params};
-use infgmn::Fit;
+use infgmn::{Fit, Regressor};
 use ndarray::{Array2, Axis};
 use rand::RngExt;
 
@@ -40,6 +40,10 @@ fn rules(criterion: &mut Criterion) {
     let base = fit();
     group.bench_function("recall 10,000 x 4", |b| {
         b.iter(|| base.recall(inputs.view()))
+    });
+    let (row, mut output) = (inputs.row(0).to_vec(), [0.0]);
+    group.bench_function(format!("one row, {} rules", base.rules().len()), |b| {
+        b.iter(|| base.predict_row(std::hint::black_box(&row), &mut output))
     });
 }
 

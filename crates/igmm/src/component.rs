@@ -3,13 +3,20 @@
 use ndarray::{Array1, Array2};
 use serde::{Deserialize, Serialize};
 
+use crate::MAX_MAGNITUDE;
 use crate::factor::Factor;
+
+/// No prediction lies further out, so that its square is finite.
+const FARTHEST: f64 = 1e150;
 
 /// One Gaussian of a mixture.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Component {
     pub(crate) mass: f64,
     pub(crate) age: u64,
+    /// The part of the mass that it had at the last review. Since format version 2.
+    #[serde(default)]
+    pub(crate) reviewed_mass: f64,
     pub(crate) mean: Vec<f64>,
     pub(crate) factor: Factor,
 }
@@ -20,7 +27,7 @@ impl Component {
         self.mass
     }
 
-    /// The number of updates since this component began.
+    /// The number of updates since this component began. A review makes it as old as the stream.
     pub fn age(&self) -> u64 {
         self.age
     }
@@ -46,12 +53,38 @@ impl Component {
     pub(crate) fn log_peak(&self, size: usize) -> f64 {
         self.mass.ln() - 0.5 * self.factor.log_det(size)
     }
+
+    /// Writes L⁻¹(x − μ) for `values` of the first columns, and returns their squared distance.
+    pub(crate) fn observe<'a>(
+        &self,
+        values: impl Iterator<Item = &'a f64>,
+        offset: &mut [f64],
+    ) -> f64 {
+        for ((offset, x), mean) in offset.iter_mut().zip(values).zip(&self.mean) {
+            *offset = x.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE) - mean;
+        }
+        self.factor.decorrelate(offset);
+        self.factor.distance(offset)
+    }
+
+    /// The mean of a later `column`, given the [observed](Self::observe) first ones.
+    pub(crate) fn expected(&self, column: usize, offset: &[f64]) -> f64 {
+        let shift: f64 = self
+            .factor
+            .row(column)
+            .iter()
+            .zip(offset)
+            .map(|(l, p)| l * p)
+            .sum();
+        // Unlike `clamp`, this also catches the NaN of an overflow.
+        (self.mean[column] + shift).max(-FARTHEST).min(FARTHEST)
+    }
 }
 
 /// Turns logarithms of weights into shares that sum to 1. Shares too small to register beside the
-/// largest become exactly 0, which lets callers skip them.
+/// largest become exactly 0, which lets callers skip them. Returns the log of the weights' sum.
 #[inline(always)]
-pub(crate) fn normalise_logs(logs: &mut [f64]) {
+pub(crate) fn normalise_logs(logs: &mut [f64]) -> f64 {
     const NEGLIGIBLE: f64 = -37.0;
     let largest = logs.iter().copied().fold(f64::MIN, f64::max);
     let mut total = 0.0;
@@ -65,4 +98,5 @@ pub(crate) fn normalise_logs(logs: &mut [f64]) {
         total += *log;
     }
     logs.iter_mut().for_each(|share| *share /= total);
+    largest + total.ln()
 }

@@ -1,14 +1,15 @@
 //! Predicting some columns from others.
 
-use std::collections::BTreeMap;
-
-use learn_core::{Result, check};
-use ndarray::{Array2, ArrayView2, Axis};
+use learn_core::{Result, SeededRng, check};
+use ndarray::{Array2, ArrayView2};
+use rand::RngExt;
+use rand_distr::{Distribution, StandardNormal};
 
 use crate::component::normalise_logs;
 use crate::factor::Factor;
 use crate::model::require;
-use crate::{Component, Igmm, MAX_MAGNITUDE};
+use crate::score::log_normaliser;
+use crate::{Component, Igmm};
 
 /// The conditional mean and variance of each predicted value.
 #[derive(Debug, Clone, PartialEq)]
@@ -34,16 +35,15 @@ impl Igmm {
     ) -> Result<Prediction> {
         self.check_trained()?;
         check::matrix("known values", values, known.len())?;
-        let order = [known, wanted].concat();
         let mut listed = vec![false; self.columns()];
-        for &column in &order {
-            check::in_range("a column index", column as f64, 0.0..self.columns() as f64)?;
+        for &column in known.iter().chain(wanted) {
+            check::index("a column index", column, self.columns())?;
             require(
                 !std::mem::replace(&mut listed[column], true),
                 "a column is listed twice",
             )?;
         }
-        let mut conditional = Conditional::new(self, &order, known.len());
+        let mut conditional = Conditional::new(self, known, wanted);
         let zeros = Array2::zeros((values.nrows(), wanted.len()));
         let mut prediction = Prediction {
             mean: zeros.clone(),
@@ -58,44 +58,14 @@ impl Igmm {
         }
         Ok(prediction)
     }
-
-    /// Fills in each NaN from the rest of its row. Other values are kept, with a variance of 0.
-    ///
-    /// # Errors
-    /// If the model is untrained, the number of columns is wrong, or a value is infinite.
-    pub fn impute(&self, data: ArrayView2<f64>) -> Result<Prediction> {
-        self.check_trained()?;
-        let mean = data.mapv(|x| if x.is_nan() { 0.0 } else { x });
-        check::matrix("rows", mean.view(), self.columns())?;
-        let mut filled = Prediction {
-            mean,
-            variance: Array2::zeros(data.dim()),
-        };
-        let mut rows_by_gaps = BTreeMap::<Vec<usize>, Vec<usize>>::new();
-        for (row, values) in data.rows().into_iter().enumerate() {
-            let gaps: Vec<usize> = (0..values.len()).filter(|&i| values[i].is_nan()).collect();
-            if !gaps.is_empty() {
-                rows_by_gaps.entry(gaps).or_default().push(row);
-            }
-        }
-        for (gaps, rows) in rows_by_gaps {
-            let known: Vec<usize> = (0..self.columns()).filter(|i| !gaps.contains(i)).collect();
-            let values = data.select(Axis(0), &rows).select(Axis(1), &known);
-            let prediction = self.predict(&known, values.view(), &gaps)?;
-            for ((row, gap), &mean) in prediction.mean.indexed_iter() {
-                filled.mean[[rows[row], gaps[gap]]] = mean;
-                filled.variance[[rows[row], gaps[gap]]] = prediction.variance[[row, gap]];
-            }
-        }
-        Ok(filled)
-    }
 }
 
 /// The mixture with its known columns first, where the factor splits into marginal and regression.
-struct Conditional {
+pub(crate) struct Conditional {
     known: usize,
+    log_normaliser: f64,
     parts: Vec<Part>,
-    posteriors: Vec<f64>,
+    pub(crate) posteriors: Vec<f64>,
 }
 
 struct Part {
@@ -109,14 +79,13 @@ struct Part {
 
 impl Part {
     fn mean(&self, column: usize) -> f64 {
-        let slopes = self.component.factor.row(column).iter();
-        let shift: f64 = slopes.zip(&self.decorrelated).map(|(l, p)| l * p).sum();
-        (self.component.mean[column] + shift).clamp(-1e150, 1e150)
+        self.component.expected(column, &self.decorrelated)
     }
 }
 
 impl Conditional {
-    fn new(model: &Igmm, order: &[usize], known: usize) -> Self {
+    pub(crate) fn new(model: &Igmm, known: &[usize], wanted: &[usize]) -> Self {
+        let (order, known) = ([known, wanted].concat(), known.len());
         let part = |whole: &Component| {
             let entry = |i: usize, j: usize| whole.factor.entry(order[i], order[j]);
             let factor = Factor::of(order.len(), model.state.params.covariance, entry);
@@ -127,10 +96,9 @@ impl Conditional {
             let variances = (known..order.len()).map(variance).collect();
             let mean = order.iter().map(|&i| whole.mean[i]).collect();
             let component = Component {
-                mass: whole.mass,
-                age: whole.age,
                 mean,
                 factor,
+                ..*whole
             };
             Part {
                 log_peak: component.log_peak(known),
@@ -142,28 +110,49 @@ impl Conditional {
         let parts: Vec<Part> = model.components().iter().map(part).collect();
         Self {
             known,
+            log_normaliser: log_normaliser(model.components(), known),
             posteriors: vec![0.0; parts.len()],
             parts,
         }
     }
 
-    fn observe<'a>(&mut self, values: impl Iterator<Item = &'a f64> + Clone) {
+    /// Takes in one row's known values, and returns the log of their density.
+    pub(crate) fn observe<'a>(&mut self, values: impl Iterator<Item = &'a f64> + Clone) -> f64 {
         for (part, posterior) in self.parts.iter_mut().zip(&mut self.posteriors) {
-            for ((p, x), mean) in part
-                .decorrelated
-                .iter_mut()
-                .zip(values.clone())
-                .zip(&part.component.mean)
-            {
-                *p = x.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE) - mean;
-            }
-            part.component.factor.decorrelate(&mut part.decorrelated);
-            *posterior = part.log_peak - 0.5 * part.component.factor.distance(&part.decorrelated);
+            let distance = part
+                .component
+                .observe(values.clone(), &mut part.decorrelated);
+            *posterior = part.log_peak - 0.5 * distance;
         }
-        normalise_logs(&mut self.posteriors);
+        normalise_logs(&mut self.posteriors) - self.log_normaliser
     }
 
-    fn moments(&self, wanted: usize) -> (f64, f64) {
+    /// Random values of the wanted columns, given the row last observed.
+    pub(crate) fn draw(&self, rng: &mut SeededRng) -> Vec<f64> {
+        let mut rest: f64 = rng.random();
+        let chosen = self.posteriors.iter().position(|share| {
+            rest -= share;
+            rest < 0.0
+        });
+        let Part {
+            component,
+            decorrelated,
+            ..
+        } = &self.parts[chosen.unwrap_or(0)];
+        let mut offset = decorrelated.clone();
+        let draw = |column: usize| {
+            let normal: f64 = StandardNormal.sample(rng);
+            let (expected, noise) = (
+                component.expected(column, &offset),
+                normal * component.factor.pivots[column].sqrt(),
+            );
+            offset.push(noise);
+            expected + noise
+        };
+        (self.known..component.mean.len()).map(draw).collect()
+    }
+
+    pub(crate) fn moments(&self, wanted: usize) -> (f64, f64) {
         let column = self.known + wanted;
         let likely = || {
             self.parts

@@ -1,18 +1,20 @@
 //! An incremental Gaussian mixture model (Engel and Heinen, 2010).
 //!
-//! An [`Igmm`] sees each sample once and keeps none. A sample that no component explains starts a
-//! new one, and any other moves the components in proportion to their posteriors. The mixture is a
-//! density, a clustering, and a regression of any columns on any others.
+//! An [`Igmm`] learns a stream sample by sample, in constant memory. A sample that no component
+//! explains starts a new one, and any other moves the components in proportion to their posteriors.
+//! Now and then it reviews its components against a bounded sample of the stream, so the order of
+//! the stream does not matter; [`Params::published`] is the recursion without that. The mixture is a
+//! density, a clustering, and a regression of any columns on any others. NaN marks a missing value.
 //!
 //! ```
+//! use igmm::ndarray::array;
 //! use igmm::{Igmm, Params};
-//! use ndarray::array;
 //!
 //! // Learn y = x² from a stream, with at most eight components.
-//! let params = Params::default().ranges([2.0, 1.0]).spread(0.05).max_components(8);
+//! let params = Params::default().max_components(8);
 //! let mut model = Igmm::new(2, params)?;
 //! for step in 0..5000 {
-//!     let x = (f64::from(step) * 0.618_034).fract() * 2.0 - 1.0;
+//!     let x = f64::from(step) / 2500.0 - 1.0;
 //!     model.learn(array![x, x * x].view())?;
 //! }
 //!
@@ -30,17 +32,23 @@
 mod component;
 mod condition;
 mod factor;
+mod gaps;
 mod learn;
+mod memory;
 mod merge;
 mod model;
 mod panel;
 mod params;
 mod ranges;
+mod regression;
+mod review;
 mod sample;
 mod score;
 
 pub use component::Component;
 pub use condition::Prediction;
-pub use learn_core::{Error, Result};
+pub use learn_core::{Error, Estimator, OnProgress, Progress, Regressor, Result, Samples, silent};
 pub use model::Igmm;
+pub use ndarray;
 pub use params::{Covariance, MAX_COLUMNS, MAX_COMPONENTS, MAX_MAGNITUDE, Params};
+pub use regression::MixtureRegression;

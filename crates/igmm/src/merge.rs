@@ -1,9 +1,12 @@
 //! Merging components: near-duplicates, and the cheapest pair once there are too many.
 
+use std::collections::BTreeSet;
+
 use learn_core::{Result, check};
 use ndarray::Array2;
 
 use crate::factor::Factor;
+use crate::review::component_cost;
 use crate::{Component, Covariance, Igmm};
 
 impl Igmm {
@@ -16,42 +19,83 @@ impl Igmm {
     /// If `count` is 0.
     pub fn reduce_to(&mut self, count: usize) -> Result<()> {
         check::at_least("components", count, 1)?;
-        self.merge_down(count);
+        merge_down(
+            &mut self.state.components,
+            self.state.params.covariance,
+            count,
+        );
         Ok(())
     }
 
     /// Merges pairs whose Bhattacharyya distance is below `distance`, closest first.
     pub fn merge_closer_than(&mut self, distance: f64) {
-        self.merge_while(Candidate::bhattacharyya, 1, distance);
+        let (components, shape) = (&mut self.state.components, self.state.params.covariance);
+        merge_while(components, shape, Candidate::bhattacharyya, 1, distance);
     }
+}
 
-    pub(crate) fn merge_down(&mut self, count: usize) {
-        self.merge_while(Candidate::loss, count, f64::INFINITY);
-    }
+pub(crate) fn merge_down(components: &mut Vec<Component>, shape: Covariance, count: usize) {
+    merge_while(components, shape, Candidate::loss, count, f64::INFINITY);
+}
 
-    /// Merges the pair of least `cost` while that is below `limit` and more than `count` remain.
-    fn merge_while(&mut self, cost: Cost, count: usize, limit: f64) {
-        if self.components().len() <= count {
-            return;
+/// Makes the mergers that are sure to lose less than a component costs.
+pub(crate) fn absorb_strays(components: &mut Vec<Component>, shape: Covariance) {
+    let columns = components.first().map_or(0, |first| first.mean.len());
+    merge_while(
+        components,
+        shape,
+        Candidate::loss,
+        1,
+        2.0 * component_cost(columns, shape),
+    );
+}
+
+/// Each component paired with the one that it loses least by joining, and what they would become.
+pub(crate) fn mergers(components: &[Component], shape: Covariance) -> Vec<([usize; 2], Component)> {
+    let pool: Vec<Candidate> = components
+        .iter()
+        .map(|c| Candidate::new(c.clone(), shape))
+        .collect();
+    let likest = |own: usize| {
+        let (mut best, mut limit) = (None, f64::INFINITY);
+        for other in (0..pool.len()).filter(|&other| other != own) {
+            let loss = pool[own].loss(&pool[other], limit);
+            if loss < limit {
+                (best, limit) = (Some([own.min(other), own.max(other)]), loss);
+            }
         }
-        let shape = self.state.params.covariance;
-        let mut pool: Vec<Candidate> = self
-            .state
-            .components
-            .drain(..)
-            .map(|c| Candidate::new(c, shape))
-            .collect();
-        while pool.len() > count {
-            let Some((first, second)) = cheapest_pair(&pool, cost, limit) else {
-                break;
-            };
-            let absorbed = pool.remove(second);
-            pool[first] = Candidate::new(pool[first].merged(&absorbed), shape);
-        }
-        self.state
-            .components
-            .extend(pool.into_iter().map(|candidate| candidate.component));
+        best
+    };
+    let pairs: BTreeSet<[usize; 2]> = (0..pool.len()).filter_map(likest).collect();
+    pairs
+        .into_iter()
+        .map(|[a, b]| ([a, b], pool[a].merged(&pool[b])))
+        .collect()
+}
+
+/// Merges the pair of least `cost` while that is below `limit` and more than `count` remain.
+fn merge_while(
+    components: &mut Vec<Component>,
+    shape: Covariance,
+    cost: Cost,
+    count: usize,
+    limit: f64,
+) {
+    if components.len() <= count {
+        return;
     }
+    let mut pool: Vec<Candidate> = components
+        .drain(..)
+        .map(|c| Candidate::new(c, shape))
+        .collect();
+    while pool.len() > count {
+        let Some((first, second)) = cheapest_pair(&pool, cost, limit) else {
+            break;
+        };
+        let absorbed = pool.remove(second);
+        pool[first] = Candidate::new(pool[first].merged(&absorbed), shape);
+    }
+    components.extend(pool.into_iter().map(|candidate| candidate.component));
 }
 
 /// The cost of merging a pair. It may return infinity once it knows that the cost reaches the limit.
@@ -130,6 +174,7 @@ impl Candidate {
         let means = self.component.mean.iter().enumerate();
         Component {
             mass,
+            reviewed_mass: self.component.reviewed_mass + other.component.reviewed_mass,
             age: self.component.age.max(other.component.age),
             mean: means
                 .map(|(i, mean)| mean + share * self.offset(other, i))

@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use statrs::function::gamma::checked_gamma_ur;
 
 use crate::learn::WARM_UP;
+use crate::memory::Rows;
 use crate::ranges::Extents;
 use crate::{Component, MAX_MAGNITUDE, Params};
 
@@ -21,14 +22,19 @@ pub struct Igmm {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct State {
-    version: FormatVersion<1>,
+    version: FormatVersion<2>,
     pub(crate) columns: usize,
     pub(crate) params: Params,
     pub(crate) samples: u64,
     pub(crate) extents: Extents,
     /// The first samples, row after row, kept only while the ranges are being estimated.
-    pub(crate) warm_up: Vec<f64>,
+    pub(crate) warm_up: Rows,
     pub(crate) components: Vec<Component>,
+    /// Since version 2: the rows for reviews, and the count of samples at the last one.
+    #[serde(default)]
+    pub(crate) memory: Rows,
+    #[serde(default)]
+    pub(crate) reviewed: u64,
 }
 
 impl Igmm {
@@ -43,7 +49,9 @@ impl Igmm {
             params,
             samples: 0,
             extents: Extents::default(),
-            warm_up: Vec::new(),
+            warm_up: Rows::default(),
+            memory: Rows::default(),
+            reviewed: 0,
             components: Vec::new(),
         })
     }
@@ -59,6 +67,7 @@ impl Igmm {
     }
 
     /// The smallest and largest value learned in each column. Empty before the first sample.
+    /// In a column that has had only gaps, the first is the larger.
     pub fn extents(&self) -> &[[f64; 2]] {
         &self.state.extents.0
     }
@@ -86,9 +95,8 @@ impl Igmm {
     }
 
     pub(crate) fn check_learnable(&self, data: ArrayView2<f64>) -> Result<()> {
-        check::matrix("samples", data, self.columns())?;
-        let largest = data.fold(0.0, |largest: f64, x| largest.max(x.abs()));
-        check::in_range("a sample's magnitude", largest, 0.0..=MAX_MAGNITUDE).map(drop)
+        check::matrix_with_gaps("samples", data, self.columns())?;
+        check::magnitude(data, MAX_MAGNITUDE)
     }
 
     fn checked(state: State) -> Result<Self> {
@@ -99,6 +107,8 @@ impl Igmm {
             ref extents,
             ref warm_up,
             ref components,
+            ref memory,
+            reviewed,
             ..
         } = state;
         params.check(columns)?;
@@ -106,7 +116,12 @@ impl Igmm {
         let learnable = |values: &[f64]| values.iter().all(|x| x.abs() <= MAX_MAGNITUDE);
         for component in components {
             check::length("a mean", "values", component.mean.len(), columns)?;
-            check::in_range("a component's mass", component.mass, 1.0..1e30)?;
+            check::in_range("a component's mass", component.mass, 1e-30..1e30)?;
+            check::in_range(
+                "its mass at the last review",
+                component.reviewed_mass,
+                0.0..1e30,
+            )?;
             require(learnable(&component.mean), "a mean is out of range")?;
             let valid = component.factor.is_valid(columns, params.covariance);
             require(
@@ -125,16 +140,21 @@ impl Igmm {
             if samples == 0 { 0 } else { columns },
         )?;
         require(extents.is_valid(), "a column's extent is out of order")?;
-        let warming = params.ranges.is_none() && samples < WARM_UP as u64;
+        let warming = params.warms_up() && samples < WARM_UP as u64;
         let kept = if warming {
             samples as usize * columns
         } else {
             0
         };
-        require(
-            warm_up.len() == kept && learnable(warm_up),
-            "the warm-up samples are damaged",
-        )?;
+        let remembered = samples.min(params.capacity()) as usize * columns;
+        for (rows, length) in [(warm_up, kept), (memory, remembered)] {
+            let within = !rows.values().iter().any(|x| x.abs() > MAX_MAGNITUDE);
+            require(
+                rows.len() == length && within,
+                "the kept samples are damaged",
+            )?;
+        }
+        require(reviewed <= samples, "the last review lies ahead")?;
         let threshold = chi_squared_beyond(params.novelty, columns);
         Ok(Self { state, threshold })
     }

@@ -10,6 +10,8 @@ pub const MAX_COMPONENTS: usize = 100_000;
 /// The largest magnitude that can be learned, so that ratios of squares stay finite.
 pub const MAX_MAGNITUDE: f64 = 1e50;
 
+const MAX_MEMORY: usize = 1_000_000;
+
 /// The shape of the components.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,6 +33,11 @@ pub struct Params {
     pub(crate) merge_below: Option<f64>,
     pub(crate) max_components: usize,
     pub(crate) ranges: Option<Vec<f64>>,
+    /// These two are absent from format version 1, which is the published recursion.
+    #[serde(default)]
+    pub(crate) memory: usize,
+    #[serde(default)]
+    pub(crate) forgetting: Option<u64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -49,18 +56,54 @@ impl Default for Params {
             merge_below: None,
             max_components: 32,
             ranges: None,
+            memory: 4096,
+            forgetting: None,
         }
     }
 }
 
 impl Params {
+    /// The recursion of Engel and Heinen alone, which keeps no rows and never reviews. It needs a
+    /// shuffled stream, and a [`spread`](Self::spread) that suits the data.
+    pub fn published() -> Self {
+        Self::default().memory(0)
+    }
+
+    /// How many rows are kept, as an even sample of the stream, to review the mixture against. Up
+    /// to a million. Default: 4,096.
+    pub fn memory(self, rows: usize) -> Self {
+        Self {
+            memory: rows,
+            ..self
+        }
+    }
+
+    /// Follows a stream that changes, by counting only about its last `window` samples, at least
+    /// 10. Default: nothing is forgotten.
+    pub fn forgetting(self, window: u64) -> Self {
+        Self {
+            forgetting: Some(window),
+            ..self
+        }
+    }
+
+    /// The most rows that are kept.
+    pub(crate) fn capacity(&self) -> u64 {
+        (self.memory as u64).min(self.forgetting.unwrap_or(u64::MAX))
+    }
+
+    /// Whether the first samples are relearned as the estimate of the ranges improves.
+    pub(crate) fn warms_up(&self) -> bool {
+        self.ranges.is_none() && self.memory == 0
+    }
+
     /// The shape of the components. Default: full.
     pub fn covariance(self, covariance: Covariance) -> Self {
         Self { covariance, ..self }
     }
 
     /// δ: a new component's standard deviation as a share of each column's range, from 1e-6 to
-    /// 100. Smaller values give more components. Default: 0.05.
+    /// 100. Smaller values give more components, until a review decides their number. Default: 0.05.
     pub fn spread(self, spread: f64) -> Self {
         Self { spread, ..self }
     }
@@ -104,12 +147,14 @@ impl Params {
     }
 
     pub(crate) fn check(&self, columns: usize) -> Result<()> {
-        check::at_least("columns", columns, 1)?;
-        check::at_most("columns", columns, MAX_COLUMNS)?;
+        check::count("columns", columns, 1..=MAX_COLUMNS)?;
+        check::at_most("rows of memory", self.memory, MAX_MEMORY)?;
+        if let Some(window) = self.forgetting {
+            check::in_range("the forgetting window", window as f64, 10.0..)?;
+        }
         check::in_range("spread", self.spread, 1e-6..=100.0)?;
         check::in_range("novelty", self.novelty, 0.0..1.0)?;
-        check::at_least("components", self.max_components, 1)?;
-        check::at_most("components", self.max_components, MAX_COMPONENTS)?;
+        check::count("components", self.max_components, 1..=MAX_COMPONENTS)?;
         if let Some(pruning) = self.pruning {
             check::in_range("the pruning mass", pruning.min_mass, 0.0..)?;
         }

@@ -8,7 +8,8 @@ use std::fs;
 use std::path::Path;
 
 use infgmn::{
-    Column, Engine, Fit, Format, Infgmn, Monotone, Rule, RuleBase, Schema, Set, Variable,
+    Column, Engine, Estimator, Fit, Format, Infgmn, Interpolation, Monotone, Rule, RuleBase,
+    Samples, Schema, Set, Variable,
 };
 use ndarray::{Array2, Axis, array, concatenate, s};
 
@@ -79,7 +80,8 @@ fn tables(folder: &Path) -> Outcome {
     save(folder, "one-pass", &network.rule_base()?.into(), &inputs)
 }
 
-/// Independent rule bases in one engine: steep, with two inputs, and without any condition.
+/// Independent rule bases in one engine: steep, with two inputs, with trapezoids, and without any
+/// condition.
 fn forces(folder: &Path) -> Outcome {
     let rows = scatter(400, 4) * array![0.9, 0.15, 3.0, 1.0] - array![0.15, 0.0, 0.0, 0.0];
     let gaps = rows.slice(s![.., ..1]);
@@ -91,14 +93,42 @@ fn forces(folder: &Path) -> Outcome {
             .words(["crushed", "touching", "close", "far"])],
         [Column::new("push").unit("N")],
     );
-    let push = Fit::at_most(4)
+    let samples = Samples::new(gaps, pushes.view())?.weighted(weights.view())?;
+    let push = Interpolation::at_most(6)
         .schema(schema)
         .monotone(0, Monotone::Falling)
-        .weighted_regression(gaps, pushes.view(), weights.view())?;
+        .fit(&samples)?;
 
     let frictions = &rows.slice(s![.., 1..2]) * &rows.slice(s![.., 2..3]) * 2.4e5;
-    let fit = Fit::at_most(4).schema(Schema::named(&["overlap", "sliding"], &["friction"]));
-    let friction = fit.regression(rows.slice(s![.., 1..3]), frictions.view())?;
+    let fit =
+        Interpolation::at_most(4).schema(Schema::named(&["overlap", "sliding"], &["friction"]));
+    let friction = fit.fit(&Samples::new(rows.slice(s![.., 1..3]), frictions.view())?)?;
+
+    let sets = [
+        Set::trapezoid("light", [0.0, 0.0, 0.3, 0.7]),
+        Set::trapezoid("heavy", [0.2, 0.6, 1.0, 1.5]),
+    ];
+    let paces = [
+        Set::triangle("free", [0.7, 1.0, 1.0]),
+        Set::triangle("slow", [0.0, 0.1, 0.5]),
+    ];
+    let pace = RuleBase::new(
+        vec![Variable::new("crowding", [0.0, 1.0], sets)],
+        vec![Variable::new("pace", [0.0, 1.0], paces)],
+        vec![
+            Rule::new([Some(0)], [0]),
+            Rule {
+                log_weight: -1.0,
+                ..Rule::new([Some(1)], [1])
+            },
+        ],
+    )?;
+    save(
+        folder,
+        "straight",
+        &Engine::new("straight sides", [push.clone(), friction.clone(), pace])?,
+        &rows,
+    )?;
 
     let lift = Variable::new("lift", [0.0, 10.0], [Set::new("steady", 5.0, 1.0)]);
     let constant = RuleBase::new(

@@ -6,7 +6,9 @@ use learn_core::check;
 use ndarray::{Array2, ArrayView2, s};
 
 use crate::names::{find, unused};
-use crate::{Error, MAX_RULES, MAX_VARIABLES, Result, Rule, RuleBase, Set, Variable};
+use crate::{
+    Error, Evidence, MAX_RULES, MAX_VARIABLES, Result, Rule, RuleBase, Set, Shape, Variable,
+};
 
 /// Independent rule bases over one list of inputs: the unit of export and import.
 /// `Display` prints the rules and a table of their words.
@@ -36,6 +38,8 @@ pub struct Engine {
 pub(crate) struct Block {
     pub(crate) outputs: Vec<Variable>,
     pub(crate) rules: Vec<Rule>,
+    /// For each rule, or for none.
+    pub(crate) evidence: Vec<Evidence>,
 }
 
 impl From<RuleBase> for Engine {
@@ -43,6 +47,7 @@ impl From<RuleBase> for Engine {
         let block = Block {
             outputs: base.output_variables().to_vec(),
             rules: base.rules().to_vec(),
+            evidence: base.evidence().to_vec(),
         };
         Self {
             name: "rules".into(),
@@ -106,6 +111,7 @@ impl Engine {
         self.blocks.push(Block {
             outputs: base.output_variables().to_vec(),
             rules: rules.collect(),
+            evidence: base.evidence().to_vec(),
         });
         Ok(())
     }
@@ -206,6 +212,12 @@ impl Engine {
 }
 
 impl Block {
+    /// Whether no rule tests a Gaussian.
+    pub(crate) fn is_straight_sided(&self, inputs: &[Variable]) -> bool {
+        let mut tests = self.rules.iter().flat_map(Rule::tests);
+        tests.all(|(input, set)| inputs[input].sets[set].shape != Shape::Gaussian)
+    }
+
     pub(crate) fn tested_inputs(&self) -> Vec<usize> {
         let inputs = self.rules.first().map_or(0, |rule| rule.conditions.len());
         (0..inputs)
@@ -237,6 +249,7 @@ fn absorb(shared: &mut Variable, other: &Variable) -> Result<Vec<usize>> {
         ));
     }
     shared.range = [low, high];
+    shared.plausible = None;
     let place = |set: &Set| {
         shared
             .sets

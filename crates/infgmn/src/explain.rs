@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::words::NO_YES;
 use crate::{Result, Rule, RuleBase, Variable};
 
 /// Rules with less of the firing than this are left out of a printed explanation.
@@ -55,7 +56,7 @@ impl RuleBase {
         let mut firings: Vec<Firing> = self
             .rules()
             .iter()
-            .zip(self.shares(row))
+            .zip(self.fire(&self.fuzzify(row)?)?)
             .enumerate()
             .map(firing)
             .collect();
@@ -92,7 +93,7 @@ pub(crate) fn sentence(inputs: &[Variable], outputs: &[Variable], rule: &Rule) -
             "{} is {} (about {})",
             output.name,
             set.word,
-            output.quantity(set.centre)
+            output.quantity(set.centroid())
         )
     });
     format!(
@@ -106,12 +107,30 @@ pub(crate) fn sentence(inputs: &[Variable], outputs: &[Variable], rule: &Rule) -
 pub(crate) fn premise(inputs: &[Variable], rule: &Rule) -> String {
     let tests = rule
         .tests()
-        .map(|(input, set)| format!("{} is {}", inputs[input].name, inputs[input].sets[set].word));
+        .map(|(input, set)| condition(inputs, input, set));
     let tests: Vec<String> = tests.collect();
     if tests.is_empty() {
         "IN ANY CASE".into()
     } else {
         format!("IF {} THEN", tests.join(" AND "))
+    }
+}
+
+/// An input called `column=text` holds one text of a column, and reads as that.
+fn condition(inputs: &[Variable], input: usize, set: usize) -> String {
+    let Variable { name, sets, .. } = &inputs[input];
+    let word = sets[set].word.as_str();
+    let Some((column, text)) = name.split_once('=').filter(|_| NO_YES.contains(&word)) else {
+        return format!("{name} is {word}");
+    };
+    let texts = inputs
+        .iter()
+        .filter_map(|input| input.name.strip_prefix(column)?.strip_prefix('='));
+    let others: Vec<&str> = texts.filter(|other| *other != text).collect();
+    match (word == NO_YES[1], &others[..]) {
+        (true, _) => format!("{column} is {text}"),
+        (false, [other]) => format!("{column} is {other}"),
+        (false, _) => format!("{column} is not {text}"),
     }
 }
 

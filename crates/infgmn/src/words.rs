@@ -1,49 +1,90 @@
-//! Choosing a word for each set of a variable.
+//! The words of a variable, each standing for a value.
 
-const SCALES: [&str; 4] = [
+use std::ops::Range;
+
+/// Scales of two to nine words.
+const SCALES: [&str; 8] = [
+    "low,high",
     "low,medium,high",
+    "very low,low,high,very high",
     "very low,low,medium,high,very high",
+    "very low,low,fairly low,fairly high,high,very high",
     "very low,low,fairly low,medium,fairly high,high,very high",
+    "lowest,very low,low,fairly low,fairly high,high,very high,highest",
     "lowest,very low,low,fairly low,medium,fairly high,high,very high,highest",
 ];
+pub(crate) const NO_YES: [&str; 2] = ["no", "yes"];
 
-/// The shortest built-in scale with at least `count` words; past nine, numbered levels.
-pub(crate) fn standard(count: usize) -> Vec<String> {
-    match SCALES
-        .iter()
-        .find(|scale| scale.split(',').count() >= count)
-    {
-        Some(scale) => scale.split(',').map(String::from).collect(),
-        None => (1..=count).map(|level| format!("level {level}")).collect(),
+/// Words in rising order of the values that they mean. A set takes the word nearest to its centre.
+#[derive(Debug, Clone)]
+pub(crate) struct Vocabulary {
+    pub(crate) words: Vec<String>,
+    pub(crate) meanings: Vec<f64>,
+}
+
+impl Vocabulary {
+    /// The built-in scale of `count` words, at least two; past nine, numbered levels.
+    pub(crate) fn standard(count: usize, span: [f64; 3]) -> Self {
+        let words = match SCALES.get(count.saturating_sub(2)) {
+            Some(scale) => scale.split(',').map(String::from).collect(),
+            None => (1..=count).map(|level| format!("level {level}")).collect(),
+        };
+        Self::spread(words, span)
     }
-}
 
-/// `count` evenly spaced values from `low` to `high`.
-pub(crate) fn evenly([low, high]: [f64; 2], count: usize) -> Vec<f64> {
-    let step = (high - low) / count.saturating_sub(1).max(1) as f64;
-    (0..count).map(|i| low + step * i as f64).collect()
-}
-
-/// For each of the rising `centres`, the index of its own one of the rising `anchors`, keeping the
-/// order at the least total squared distance. There must be at least as many anchors as centres.
-pub(crate) fn nearest_in_order(centres: &[f64], anchors: &[f64]) -> Vec<usize> {
-    // best[skipped] is the cheapest choice so far that passes over at most `skipped` anchors.
-    let mut best = vec![(0.0, Vec::new()); anchors.len() + 1 - centres.len()];
-    for (i, centre) in centres.iter().enumerate() {
-        for skipped in 0..best.len() {
-            best[skipped].0 += (centre - anchors[i + skipped]).powi(2);
-            best[skipped].1.push(i + skipped);
-            if skipped > 0 && best[skipped - 1].0 <= best[skipped].0 {
-                best[skipped] = best[skipped - 1].clone();
-            }
+    /// Half of `words` spread evenly from `low` to `middle`, and half from there to `high`.
+    pub(crate) fn spread(words: Vec<String>, [low, middle, high]: [f64; 3]) -> Self {
+        let meaning = |index: usize| {
+            let side = 2.0 * index as f64 / (words.len() - 1).max(1) as f64 - 1.0;
+            middle
+                + side
+                    * if side < 0.0 {
+                        middle - low
+                    } else {
+                        high - middle
+                    }
+        };
+        Self {
+            meanings: (0..words.len()).map(meaning).collect(),
+            words,
         }
     }
-    best.pop().unwrap_or_default().1
+
+    /// The word whose meaning is nearest to `value`.
+    pub(crate) fn nearest(&self, value: f64) -> usize {
+        let borders = self.meanings.windows(2);
+        borders
+            .take_while(|pair| pair[0].midpoint(pair[1]) < value)
+            .count()
+    }
+
+    /// The values to which `word` is the nearest.
+    pub(crate) fn domain(&self, word: usize) -> Range<f64> {
+        let border = |other: Option<&f64>, open| {
+            other.map_or(open, |other| other.midpoint(self.meanings[word]))
+        };
+        border(self.meanings[..word].last(), f64::MIN)
+            ..border(self.meanings.get(word + 1), f64::MAX)
+    }
+
+    /// A name for the set at each of the rising `centres`. Sets that share a word are numbered.
+    pub(crate) fn name(&self, centres: impl Iterator<Item = f64>) -> Vec<String> {
+        let nearest: Vec<usize> = centres.map(|centre| self.nearest(centre)).collect();
+        let names = nearest.chunk_by(|a, b| a == b).flat_map(|run| {
+            let word = &self.words[run[0]];
+            (1..=run.len()).map(move |number| match run.len() {
+                1 => word.clone(),
+                _ => format!("{word} {number}"),
+            })
+        });
+        names.collect()
+    }
 }
 
 #[test]
-fn each_centre_gets_its_own_nearest_anchor() {
-    let anchors = evenly([0.0, 4.0], 5);
-    assert_eq!(nearest_in_order(&[0.9, 3.9], &anchors), [1, 4]);
-    assert_eq!(nearest_in_order(&[3.7, 3.8, 3.9], &anchors), [2, 3, 4]);
+fn words_follow_values_and_not_ranks() {
+    let vocabulary = Vocabulary::standard(5, [0.0, 2.0, 10.0]);
+    let names = vocabulary.name([2.1, 5.5, 6.5].into_iter());
+    assert_eq!(names, ["medium", "high 1", "high 2"]);
+    assert_eq!(vocabulary.domain(3), 4.0..8.0);
 }

@@ -1,12 +1,13 @@
-//! Checks on data and settings. Every one of them refuses NaN.
+//! Checks on data and settings. They refuse NaN, except as a gap where they say so.
 
-use std::ops::{Bound, RangeBounds};
+use std::ops::{Bound, RangeBounds, RangeInclusive};
 
-use ndarray::ArrayView2;
+use ndarray::{ArrayView2, Axis, aview1};
 
 use crate::{Error, Result};
 
 /// Requires `found` to equal `expected`; `axis` is a plural such as "rows".
+#[inline]
 pub fn length(what: &'static str, axis: &'static str, found: usize, expected: usize) -> Result<()> {
     if found == expected {
         Ok(())
@@ -65,14 +66,53 @@ pub fn matrix(what: &'static str, values: ArrayView2<f64>, columns: usize) -> Re
     finite(what, values)
 }
 
-/// Requires finite inputs and targets with at least one column each, and the same rows, at least one.
-pub fn training_data(inputs: ArrayView2<f64>, targets: ArrayView2<f64>) -> Result<()> {
-    length("targets", "rows", targets.nrows(), inputs.nrows())?;
-    at_least("rows", inputs.nrows(), 1)?;
-    at_least("input columns", inputs.ncols(), 1)?;
-    at_least("target columns", targets.ncols(), 1)?;
-    finite("inputs", inputs)?;
-    finite("targets", targets)
+/// Like [`matrix`], but NaN is allowed, as a missing value.
+pub fn matrix_with_gaps(what: &'static str, values: ArrayView2<f64>, columns: usize) -> Result<()> {
+    length(what, "columns", values.ncols(), columns)?;
+    if values.fold(false, |found, value| found | value.is_infinite()) {
+        finite(
+            what,
+            values.mapv(|x| if x.is_nan() { 0.0 } else { x }).view(),
+        )?;
+    }
+    Ok(())
+}
+
+/// Like [`matrix`], for one row.
+#[inline]
+pub fn row(what: &'static str, values: &[f64], columns: usize) -> Result<()> {
+    if values.len() == columns && values.iter().all(|value| value.is_finite()) {
+        return Ok(());
+    }
+    matrix(what, aview1(values).insert_axis(Axis(0)), columns)
+}
+
+/// Like [`matrix_with_gaps`], for one row.
+#[inline]
+pub fn row_with_gaps(what: &'static str, values: &[f64], columns: usize) -> Result<()> {
+    if values.len() == columns && !values.iter().any(|value| value.is_infinite()) {
+        return Ok(());
+    }
+    matrix_with_gaps(what, aview1(values).insert_axis(Axis(0)), columns)
+}
+
+/// Requires no value to be further from 0 than `limit`. NaN is allowed, as a missing value.
+pub fn magnitude<'a>(values: impl IntoIterator<Item = &'a f64>, limit: f64) -> Result<()> {
+    let largest = values
+        .into_iter()
+        .fold(0.0, |largest, x| x.abs().max(largest));
+    in_range("a value's magnitude", largest, ..=limit).map(drop)
+}
+
+/// Requires a count to be within `range`.
+pub fn count(what: &'static str, found: usize, range: RangeInclusive<usize>) -> Result<()> {
+    at_least(what, found, *range.start())?;
+    at_most(what, found, *range.end())
+}
+
+/// Requires `index` to be below `length`.
+pub fn index(name: &'static str, index: usize, length: usize) -> Result<()> {
+    in_range(name, index as f64, 0.0..length as f64).map(drop)
 }
 
 /// Returns `value` if it is finite and within `range`, such as `0.0..1.0` or `0.0..`.

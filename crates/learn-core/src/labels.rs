@@ -48,7 +48,7 @@ pub fn one_hot(classes: &[usize], count: usize) -> Result<Array2<f64>> {
     check::at_most("classes", count, MAX_CLASSES)?;
     let mut encoded = Array2::zeros((classes.len(), count));
     for (row, &class) in classes.iter().enumerate() {
-        check::in_range("a class number", class as f64, 0.0..count as f64)?;
+        check::index("a class number", class, count)?;
         encoded[[row, class]] = 1.0;
     }
     Ok(encoded)

@@ -1,4 +1,5 @@
-//! What the learners share: the [`Regressor`] trait, input checks, scaling, Adam and metrics.
+//! What the learners share: one trait to fit ([`Estimator`]) and one to predict ([`Regressor`]),
+//! with input checks, outliers, scaling, Adam and metrics.
 //!
 //! Data is an `ndarray` matrix with one sample per row. Anything that maps rows to rows can be a
 //! [`Regressor`], and is then scored like the trained learners:
@@ -33,26 +34,34 @@
 
 mod adam;
 pub mod check;
+mod columns;
 mod error;
+mod estimator;
 mod labels;
 #[cfg(feature = "least-squares")]
 pub mod least_squares;
 pub mod metrics;
+mod outliers;
 mod progress;
 mod regressor;
 mod samples;
 mod scaler;
+mod scratch;
 mod split;
 #[cfg(feature = "table")]
 pub mod table;
 mod version;
 
 pub use adam::{Adam, cosine_decay};
+pub use columns::{extent, fill_missing};
 pub use error::{Error, Result};
+pub use estimator::Estimator;
 pub use labels::{Labels, argmax_rows, one_hot};
+pub use outliers::Fences;
 pub use progress::{OnProgress, Progress, silent};
 pub use regressor::Regressor;
 pub use samples::Samples;
 pub use scaler::Scaler;
+pub use scratch::with_scratch;
 pub use split::{SeededRng, Split, seeded_rng, shuffled};
 pub use version::FormatVersion;

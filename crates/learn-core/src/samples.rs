@@ -1,13 +1,16 @@
-use ndarray::{Array1, ArrayView1, ArrayView2};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
 
-use crate::{Regressor, Result, check};
+use crate::{Regressor, Result, check, extent};
 
-/// Checked training data: finite inputs and targets, one sample per row, with a weight each.
+/// Checked training data: inputs and targets, one sample per row, with a weight each.
+///
+/// Learners leave out the rows that are [`outliers`](Self::outliers), unless told to keep them.
 #[derive(Debug, Clone)]
 pub struct Samples<'a> {
     inputs: ArrayView2<'a, f64>,
     targets: ArrayView2<'a, f64>,
     weights: Array1<f64>,
+    pub(crate) keeps_outliers: bool,
 }
 
 impl<'a> Samples<'a> {
@@ -19,13 +22,51 @@ impl<'a> Samples<'a> {
         inputs: ArrayView2<'i, f64>,
         targets: ArrayView2<'t, f64>,
     ) -> Result<Self> {
-        check::training_data(inputs, targets)?;
-        let weights = Array1::ones(inputs.nrows());
+        check::finite("inputs", inputs)?;
+        Self::with_gaps(inputs, targets)
+    }
+
+    /// Like [`new`](Self::new), but NaN marks a missing input. Mixtures and rules learn from such
+    /// rows. Networks refuse them: see [`fill_missing`](crate::fill_missing).
+    pub fn with_gaps<'i: 'a, 't: 'a>(
+        inputs: ArrayView2<'i, f64>,
+        targets: ArrayView2<'t, f64>,
+    ) -> Result<Self> {
+        check::length("targets", "rows", targets.nrows(), inputs.nrows())?;
+        check::at_least("rows", inputs.nrows(), 1)?;
+        check::at_least("input columns", inputs.ncols(), 1)?;
+        check::at_least("target columns", targets.ncols(), 1)?;
+        check::matrix_with_gaps("inputs", inputs, inputs.ncols())?;
+        check::finite("targets", targets)?;
         Ok(Self {
+            weights: Array1::ones(inputs.nrows()),
             inputs: inputs.reborrow(),
             targets: targets.reborrow(),
-            weights,
+            keeps_outliers: false,
         })
+    }
+
+    /// Vouches for every value: no row is left out, and no model gets [`Fences`](crate::Fences).
+    #[must_use]
+    pub fn keep_outliers(mut self) -> Self {
+        self.keeps_outliers = true;
+        self
+    }
+
+    /// The samples as a learner takes them: [`outliers`](Self::outliers) have a weight of 0, unless kept.
+    #[must_use]
+    pub fn screened(&self) -> Self {
+        let mut screened = self.clone();
+        let outliers = if self.keeps_outliers {
+            Vec::new()
+        } else {
+            self.outliers()
+        };
+        if !outliers.is_empty() {
+            outliers.iter().for_each(|&row| screened.weights[row] = 0.0);
+            screened.weights *= self.rows() as f64 / screened.weights.sum();
+        }
+        screened
     }
 
     /// Multiplies each row's squared error by a weight. Only the ratios matter. For a relative
@@ -72,6 +113,28 @@ impl<'a> Samples<'a> {
         (0..self.rows())
             .filter(|&row| self.weights[row] > 0.0)
             .collect()
+    }
+
+    /// The rows that count, each with its inputs and then its targets, as a mixture learns them.
+    ///
+    /// # Errors
+    /// If their weights differ, which a learner that takes rows one by one cannot honour.
+    pub fn joined(&self) -> Result<Array2<f64>> {
+        let rows = self.counted_rows();
+        let [least, most] = extent(rows.iter().map(|&row| self.weights[row]));
+        check::in_range(
+            "for this learner, the ratio of the sample weights",
+            most / least,
+            ..=1.0,
+        )?;
+        let inputs = self.inputs.ncols();
+        let shape = (rows.len(), inputs + self.targets.ncols());
+        Ok(Array2::from_shape_fn(shape, |(row, column)| {
+            match column.checked_sub(inputs) {
+                None => self.inputs[[rows[row], column]],
+                Some(output) => self.targets[[rows[row], output]],
+            }
+        }))
     }
 
     /// Requires as many input and target columns as `model` has.

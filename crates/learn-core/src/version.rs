@@ -1,6 +1,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// A saved model's `format_version` field: writes the number `CURRENT` and loads no other.
+/// A saved model's `format_version` field: writes the number `CURRENT`, and loads any from 1 to that.
+/// Fields that a later version added need a default.
 ///
 /// Make it the struct's first field, so that a newer file is refused for its version before any
 /// of its contents can confuse the reader.
@@ -16,7 +17,7 @@ impl<const CURRENT: u32> Serialize for FormatVersion<CURRENT> {
 impl<'de, const CURRENT: u32> Deserialize<'de> for FormatVersion<CURRENT> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let found = u32::deserialize(deserializer)?;
-        if found == CURRENT {
+        if (1..=CURRENT).contains(&found) {
             return Ok(Self);
         }
         let age = if found > CURRENT { "newer" } else { "older" };

@@ -39,6 +39,7 @@ mod training;
 
 pub use activation::Activation;
 pub use layers::Task;
-pub use learn_core::{Error, OnProgress, Progress, Regressor, Result, Samples, silent};
+pub use learn_core::{Error, Estimator, OnProgress, Progress, Regressor, Result, Samples, silent};
+pub use ndarray;
 pub use network::Mlp;
 pub use trainer::{Optimiser, Schedule, Trainer};

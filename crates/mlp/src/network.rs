@@ -1,5 +1,5 @@
-use learn_core::{Progress, Regressor, Result, Scaler, argmax_rows, check};
-use ndarray::{Array2, ArrayView2};
+use learn_core::{Fences, Progress, Regressor, Result, Scaler, argmax_rows, check, with_scratch};
+use ndarray::{Array2, ArrayView2, aview1};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,7 @@ pub struct Mlp {
     pub(crate) parameters: Vec<f64>,
     pub(crate) input_scaler: Scaler,
     pub(crate) output_scaler: Scaler,
+    pub(crate) fences: Fences,
     pub(crate) history: Vec<Progress>,
 }
 
@@ -64,20 +65,29 @@ impl Mlp {
         first: usize,
         outputs: &mut [f64],
     ) {
-        let (offsets, scales) = (self.input_scaler.offsets(), self.input_scaler.scales());
-        let scaled =
-            |row, column| (inputs[[first + row, column]] - offsets[column]) / scales[column];
+        let scaled = |row, column| self.scaled(column, inputs[[first + row, column]]);
         pass.forward(&self.parameters, outputs.len() / self.outputs(), scaled);
-
-        let (offsets, scales) = (self.output_scaler.offsets(), self.output_scaler.scales());
         for (row, outputs) in outputs.chunks_exact_mut(self.outputs()).enumerate() {
             pass.read_outputs(row, outputs);
-            for ((output, offset), scale) in outputs.iter_mut().zip(offsets).zip(scales) {
-                *output = *output * scale + offset;
-            }
-            if self.task() == Task::Classification {
-                softmax(outputs);
-            }
+            self.restore(outputs);
+        }
+    }
+
+    #[inline]
+    fn scaled(&self, column: usize, value: f64) -> f64 {
+        let scaler = &self.input_scaler;
+        (self.fences.hold(column, value) - scaler.offsets()[column]) / scaler.scales()[column]
+    }
+
+    /// Turns the last layer's sums into one row of predictions.
+    #[inline]
+    fn restore(&self, outputs: &mut [f64]) {
+        let (offsets, scales) = (self.output_scaler.offsets(), self.output_scaler.scales());
+        for ((output, offset), scale) in outputs.iter_mut().zip(offsets).zip(scales) {
+            *output = *output * scale + offset;
+        }
+        if self.task() == Task::Classification {
+            softmax(outputs);
         }
     }
 }
@@ -113,5 +123,33 @@ impl Regressor for Mlp {
         }
         check::finite("predictions", predicted.view())?;
         Ok(predicted)
+    }
+
+    fn predict_row(&self, inputs: &[f64], outputs: &mut [f64]) -> Result<()> {
+        check::row("inputs", inputs, self.inputs())?;
+        check::length("outputs", "columns", outputs.len(), self.outputs())?;
+        let layers = &self.layers;
+        let widest = layers.each.iter().map(|layer| layer.units);
+        let widest = widest.fold(inputs.len(), usize::max);
+        with_scratch(2 * widest, |scratch| {
+            let (mut signals, mut sums) = scratch.split_at_mut(widest);
+            for (column, &value) in inputs.iter().enumerate() {
+                signals[column] = self.scaled(column, value);
+            }
+            for (index, layer) in layers.each.iter().enumerate() {
+                let units = self.parameters[layer.span.clone()].chunks_exact(layer.inputs + 1);
+                for (sum, unit) in sums.iter_mut().zip(units) {
+                    let weights = aview1(&unit[..layer.inputs]);
+                    *sum = weights.dot(&aview1(&signals[..layer.inputs])) + unit[layer.inputs];
+                }
+                if index < layers.hidden().len() {
+                    layers.activation.apply(&mut sums[..layer.units]);
+                }
+                std::mem::swap(&mut signals, &mut sums);
+            }
+            outputs.copy_from_slice(&signals[..outputs.len()]);
+        });
+        self.restore(outputs);
+        check::row("predictions", outputs, outputs.len())
     }
 }

@@ -1,6 +1,6 @@
 //! The form in which a network is saved.
 
-use learn_core::{Error, FormatVersion, Result, Scaler, check};
+use learn_core::{Error, Fences, FormatVersion, Result, Scaler, check};
 use serde::{Deserialize, Serialize};
 
 use crate::layers::Layers;
@@ -9,13 +9,16 @@ use crate::{Activation, Mlp, Task};
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Saved {
-    format_version: FormatVersion<1>,
+    format_version: FormatVersion<2>,
     task: Task,
     activation: Activation,
     hidden: Vec<usize>,
     input_scaler: Scaler,
     output_scaler: Scaler,
     parameters: Vec<f64>,
+    /// Since version 2.
+    #[serde(default)]
+    fences: Fences,
 }
 
 impl From<Mlp> for Saved {
@@ -28,6 +31,7 @@ impl From<Mlp> for Saved {
             input_scaler: network.input_scaler,
             output_scaler: network.output_scaler,
             parameters: network.parameters,
+            fences: network.fences,
         }
     }
 }
@@ -43,6 +47,7 @@ impl TryFrom<Saved> for Mlp {
             input_scaler,
             output_scaler,
             parameters,
+            fences,
             ..
         } = saved;
         let layers = Layers::new(
@@ -61,7 +66,9 @@ impl TryFrom<Saved> for Mlp {
         for &parameter in &parameters {
             check::in_range("a weight", parameter, ..)?;
         }
+        fences.check(layers.inputs())?;
         Ok(Self {
+            fences,
             layers,
             parameters,
             input_scaler,

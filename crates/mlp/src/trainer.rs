@@ -1,8 +1,11 @@
-use learn_core::{OnProgress, Result, Samples, Scaler, check, one_hot, silent};
+use learn_core::{Error, Estimator, Fences, OnProgress, Result, Samples, Scaler, check, one_hot};
 use ndarray::ArrayView2;
 
 use crate::layers::Layers;
 use crate::{Activation, Mlp, Task, training};
+
+/// A network goes on in straight lines at worst, so it may extrapolate by a whole span.
+const FENCE_MARGIN: f64 = 1.0;
 
 /// How the weights are improved.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -148,14 +151,22 @@ impl Trainer {
     /// # Errors
     /// If a setting is out of range or training diverges.
     pub fn fit(&self, samples: &Samples) -> Result<Mlp> {
-        self.fit_with_progress(samples, &mut silent)
+        Estimator::fit(self, samples)
     }
 
-    /// Like [`fit`](Self::fit), reporting after each epoch.
+    /// Like [`fit`](Self::fit), with [progress](Estimator::fit_with_progress).
     pub fn fit_with_progress(&self, samples: &Samples, on_progress: OnProgress) -> Result<Mlp> {
-        let mut network = self.untrained(samples)?;
-        self.train(&mut network, samples, on_progress)?;
-        Ok(network)
+        Estimator::fit_with_progress(self, samples, on_progress)
+    }
+
+    /// [Trains](Estimator::train) a new, trained or loaded network further.
+    pub fn train(
+        &self,
+        network: &mut Mlp,
+        samples: &Samples,
+        on_progress: OnProgress,
+    ) -> Result<()> {
+        Estimator::train(self, network, samples, on_progress)
     }
 
     /// Makes and trains a classifier from each row's class, numbered from 0.
@@ -172,6 +183,10 @@ impl Trainer {
 
     /// A network with random weights, shaped and scaled for `samples`.
     pub fn untrained(&self, samples: &Samples) -> Result<Mlp> {
+        self.shaped_for(&samples.screened())
+    }
+
+    fn shaped_for(&self, samples: &Samples) -> Result<Mlp> {
         let (inputs, targets) = (samples.inputs(), samples.targets());
         let layers = Layers::new(
             inputs.ncols(),
@@ -195,21 +210,12 @@ impl Trainer {
             layers,
             input_scaler: Scaler::fit_weighted(inputs, counted.view())?,
             output_scaler,
+            fences: Fences::around(samples, FENCE_MARGIN),
             history: Vec::new(),
         })
     }
 
-    /// Trains a new, trained or loaded network further. It keeps its shape, task and scaling.
-    ///
-    /// # Errors
-    /// If a setting is out of range, the samples do not suit the network, or training diverges.
-    /// The network then holds the best weights reached before the fault.
-    pub fn train(
-        &self,
-        network: &mut Mlp,
-        samples: &Samples,
-        on_progress: OnProgress,
-    ) -> Result<()> {
+    fn run(&self, network: &mut Mlp, samples: &Samples, on_progress: OnProgress) -> Result<()> {
         check::positive("the learning rate", self.learning_rate)?;
         check::in_range("the weight decay", self.weight_decay.unwrap_or(0.0), 0.0..)?;
         check::at_least("epochs", self.epochs, 1)?;
@@ -219,5 +225,24 @@ impl Trainer {
             check::in_range("the momentum", momentum, 0.0..1.0)?;
         }
         training::run(self, network, samples, on_progress)
+    }
+}
+
+/// A step is an epoch.
+impl Estimator for Trainer {
+    type Model = Mlp;
+    type Error = Error;
+
+    fn fit_with_progress(&self, samples: &Samples, on_progress: OnProgress) -> Result<Mlp> {
+        let samples = samples.screened();
+        let mut network = self.shaped_for(&samples)?;
+        self.run(&mut network, &samples, on_progress)?;
+        Ok(network)
+    }
+
+    /// The network keeps its shape, task and scaling. After an error it holds the best weights
+    /// reached before the fault.
+    fn train(&self, network: &mut Mlp, samples: &Samples, on_progress: OnProgress) -> Result<()> {
+        self.run(network, &samples.screened(), on_progress)
     }
 }

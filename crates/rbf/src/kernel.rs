@@ -43,6 +43,13 @@ pub(crate) fn response<S: Simd>(
     square.simd_gt(REACH).select(zero, exp_f64(square * -0.5))
 }
 
+/// One unit's response to a single row.
+pub(crate) fn response_to_row(row: &[f64], (centre, sharpness): (&[f64], &[f64])) -> f64 {
+    let distances = row.iter().zip(centre).zip(sharpness);
+    let square: f64 = distances.map(|((x, c), s)| ((x - c) * s).powi(2)).sum();
+    (-0.5 * square).exp()
+}
+
 /// Fills `responses` with a row per row of `inputs` and a column per unit.
 pub(crate) fn respond(units: &Units, inputs: ArrayView2<f64>, mut responses: ArrayViewMut2<f64>) {
     let groups = in_groups(inputs);

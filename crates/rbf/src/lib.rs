@@ -35,7 +35,8 @@ mod training;
 mod units;
 
 pub use learn_core::least_squares::{Ridge, Solver};
-pub use learn_core::{Error, OnProgress, Progress, Regressor, Result, Samples, silent};
+pub use learn_core::{Error, Estimator, OnProgress, Progress, Regressor, Result, Samples, silent};
+pub use ndarray;
 pub use network::Rbf;
 pub use trainer::{Method, Trainer, Widths};
 pub use units::Units;

@@ -1,11 +1,11 @@
 use fearless_simd::{Level, dispatch};
-use learn_core::{Regressor, Result, argmax_rows, check};
+use learn_core::{Fences, Regressor, Result, argmax_rows, check, with_scratch};
 use ndarray::{Array2, ArrayView2, s};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Units;
-use crate::kernel::{LANES, combine, in_groups};
+use crate::kernel::{LANES, combine, in_groups, response_to_row};
 use crate::saved::Saved;
 
 /// Predictions for up to this many rows stay on the calling thread.
@@ -18,6 +18,7 @@ const BLOCK_ROWS: usize = 2048;
 pub struct Rbf {
     units: Units,
     weights: Array2<f64>,
+    pub(crate) fences: Fences,
 }
 
 impl Rbf {
@@ -32,6 +33,7 @@ impl Rbf {
         Ok(Self {
             units,
             weights: weights.as_standard_layout().into_owned(),
+            fences: Fences::default(),
         })
     }
 
@@ -57,7 +59,10 @@ impl Rbf {
     fn predict_block(&self, inputs: ArrayView2<f64>, predicted: &mut [f64]) {
         let weights = self.weights.as_slice().unwrap_or_default();
         let mut sums = vec![[0.0; LANES]; self.outputs()];
-        let groups = in_groups(inputs);
+        let mut groups = in_groups(inputs);
+        for (lanes, column) in groups.iter_mut().zip((0..self.inputs()).cycle()) {
+            *lanes = lanes.map(|value| self.fences.hold(column, value));
+        }
         for (group, rows) in groups
             .chunks_exact(self.inputs())
             .zip(predicted.chunks_mut(LANES * sums.len()))
@@ -101,5 +106,25 @@ impl Regressor for Rbf {
         }
         check::finite("predictions", predicted.view())?;
         Ok(predicted)
+    }
+
+    fn predict_row(&self, inputs: &[f64], outputs: &mut [f64]) -> Result<()> {
+        check::row("inputs", inputs, self.inputs())?;
+        check::length("outputs", "columns", outputs.len(), self.outputs())?;
+        let weights = self.weights.as_slice().unwrap_or_default();
+        let (biases, weights) = weights.split_at(outputs.len());
+        outputs.copy_from_slice(biases);
+        with_scratch(inputs.len(), |held| {
+            for (column, &value) in inputs.iter().enumerate() {
+                held[column] = self.fences.hold(column, value);
+            }
+            for (unit, weights) in self.units.iter().zip(weights.chunks_exact(biases.len())) {
+                let response = response_to_row(held, unit);
+                for (output, weight) in outputs.iter_mut().zip(weights) {
+                    *output += response * weight;
+                }
+            }
+        });
+        check::row("predictions", outputs, outputs.len())
     }
 }

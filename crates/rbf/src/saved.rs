@@ -1,6 +1,6 @@
 //! The form in which a network is saved.
 
-use learn_core::{Error, FormatVersion, Result, check};
+use learn_core::{Error, Fences, FormatVersion, Result, check};
 use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
@@ -9,10 +9,13 @@ use crate::{Rbf, Units};
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Saved {
-    format_version: FormatVersion<1>,
+    format_version: FormatVersion<2>,
     centres: Vec<Vec<f64>>,
     widths: Vec<Vec<f64>>,
     weights: Vec<Vec<f64>>,
+    /// Since version 2.
+    #[serde(default)]
+    fences: Fences,
 }
 
 impl From<Rbf> for Saved {
@@ -24,6 +27,7 @@ impl From<Rbf> for Saved {
             centres: rows(network.units().centres()),
             widths: rows(network.units().widths()),
             weights: rows(network.weights()),
+            fences: network.fences,
         }
     }
 }
@@ -36,7 +40,10 @@ impl TryFrom<Saved> for Rbf {
             matrix("centres", &saved.centres)?.view(),
             matrix("widths", &saved.widths)?.view(),
         )?;
-        Self::new(units, matrix("weights", &saved.weights)?.view())
+        saved.fences.check(units.inputs())?;
+        let mut network = Self::new(units, matrix("weights", &saved.weights)?.view())?;
+        network.fences = saved.fences;
+        Ok(network)
     }
 }
 

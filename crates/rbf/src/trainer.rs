@@ -1,4 +1,4 @@
-use learn_core::{OnProgress, Result, Samples, check, one_hot, silent};
+use learn_core::{Error, Estimator, OnProgress, Result, Samples, check, one_hot};
 use ndarray::ArrayView2;
 
 use crate::training::{self, Problem};
@@ -131,14 +131,12 @@ impl Trainer {
     /// # Errors
     /// If a setting is out of range or gradient descent diverges.
     pub fn fit(&self, samples: &Samples) -> Result<Rbf> {
-        self.fit_with_progress(samples, &mut silent)
+        Estimator::fit(self, samples)
     }
 
-    /// Like [`fit`](Self::fit), reporting the scaled mean squared error after each width
-    /// tried, each epoch of descent or each centre grown.
+    /// Like [`fit`](Self::fit), with [progress](Estimator::fit_with_progress).
     pub fn fit_with_progress(&self, samples: &Samples, on_progress: OnProgress) -> Result<Rbf> {
-        Units::check_size(self.centres, samples.inputs().ncols())?;
-        training::fit(&self.problem(samples)?, on_progress)
+        Estimator::fit_with_progress(self, samples, on_progress)
     }
 
     /// Fits a classifier from each row's class, numbered from 0.
@@ -166,28 +164,6 @@ impl Trainer {
         Rbf::new(units, problem.restore_weights(solution.weights).view())
     }
 
-    /// Moves an existing network's centres and widths by gradient descent, and fits new weights.
-    ///
-    /// # Errors
-    /// If a setting is out of range, the samples do not suit the network, or the descent diverges.
-    /// The network is then unchanged.
-    pub fn refine(
-        &self,
-        network: &mut Rbf,
-        samples: &Samples,
-        on_progress: OnProgress,
-    ) -> Result<()> {
-        samples.check_shape(network)?;
-        let problem = self.problem(samples)?;
-        let units = training::descend(
-            &problem,
-            &problem.scale_units(network.units())?,
-            on_progress,
-        )?;
-        *network = problem.network(&units, problem.solve(&units, problem.ridge())?)?;
-        Ok(())
-    }
-
     fn problem(&self, samples: &Samples) -> Result<Problem<'_>> {
         check::positive("the width factor", self.width_factor.unwrap_or(1.0))?;
         check::positive("the learning rate", self.learning_rate)?;
@@ -198,6 +174,29 @@ impl Trainer {
         if let Method::Growth { goal } = self.method {
             check::in_range("the error goal", goal, 0.0..)?;
         }
-        Problem::new(self, samples)
+        Problem::new(self, &samples.screened())
+    }
+}
+
+/// A step is a width tried, an epoch of descent or a centre grown. The loss is the scaled mean
+/// squared error.
+impl Estimator for Trainer {
+    type Model = Rbf;
+    type Error = Error;
+
+    fn fit_with_progress(&self, samples: &Samples, on_progress: OnProgress) -> Result<Rbf> {
+        Units::check_size(self.centres, samples.inputs().ncols())?;
+        training::fit(&self.problem(samples)?, on_progress)
+    }
+
+    /// Moves the centres and widths by gradient descent, and fits new weights. After an error the
+    /// network is unchanged.
+    fn train(&self, network: &mut Rbf, samples: &Samples, on_progress: OnProgress) -> Result<()> {
+        samples.check_shape(network)?;
+        let problem = self.problem(samples)?;
+        let start = problem.scale_units(network.units())?;
+        let units = training::descend(&problem, &start, on_progress)?;
+        *network = problem.network(&units, problem.solve(&units, problem.ridge())?)?;
+        Ok(())
     }
 }

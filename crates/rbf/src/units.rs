@@ -62,8 +62,7 @@ impl Units {
     }
 
     pub(crate) fn check_size(count: usize, inputs: usize) -> Result<()> {
-        check::at_least("centres", count, 1)?;
-        check::at_most("centres", count, MAX_UNITS)?;
+        check::count("centres", count, 1..=MAX_UNITS)?;
         check::at_least("input columns", inputs, 1)?;
         check::at_most(
             "centre coordinates",

@@ -1,6 +1,6 @@
 //! Fitting one learner to one lesson.
 
-use evac::infgmn::{Fit, Infgmn, Readability, RuleBase};
+use evac::infgmn::{Estimator, Fit, Infgmn, Interpolation, RuleBase};
 use evac::learn_core::Samples;
 use evac::{Layout, Learner, Network, Predictor, Result, mlp, rbf};
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
@@ -63,38 +63,26 @@ impl Job<'_> {
     }
 
     fn rules(&self, max_rules: usize) -> Result<RuleBase> {
-        // Separation keeps the sets distinct, and candour makes each sentence true on its own.
-        // Rules with a sign must overlap more, to be straight where they meet.
-        let readability = match (self.is_pairwise(), self.lesson.odd_input) {
-            (false, _) => Readability::default(),
-            (true, None) => Readability {
-                separation: 1.0,
-                candour: 0.008,
-                ..Readability::default()
-            },
-            (true, Some(_)) => Readability {
-                separation: 0.5,
-                candour: 0.0005,
-                ..Readability::default()
-            },
-        };
-        let mut fit = Fit::at_most(max_rules)
-            .schema(self.lesson.part.schema(0))
-            .readability(readability)
-            .attempts(if self.is_pairwise() { 8 } else { 2 })
-            .seed(self.seed);
-        if let Some(trend) = self.lesson.trend {
-            fit = fit.monotone(0, trend);
+        let targets = self.targets();
+        let samples = Samples::new(self.inputs(), targets.view())?
+            .weighted(self.weights().view())?
+            .keep_outliers();
+        let schema = self.lesson.part.schema(0);
+        if !self.is_pairwise() {
+            return Ok(Fit::at_most(max_rules)
+                .schema(schema)
+                .seed(self.seed)
+                .fit(&samples)?);
         }
-        // A mirrored pair and the rule between them can weigh a second input; a pair alone cannot.
-        if let Some(odd) = self
+        let fit = Interpolation::at_most(max_rules)
+            .schema(schema)
+            .word_at(0, 0.0);
+        Ok(self
             .lesson
-            .odd_input
-            .filter(|_| max_rules > self.inputs().ncols())
-        {
-            fit = fit.odd(odd);
-        }
-        Ok(fit.weighted_regression(self.inputs(), self.targets().view(), self.weights().view())?)
+            .trend
+            .into_iter()
+            .fold(fit, |fit, trend| fit.monotone(0, trend))
+            .fit(&samples)?)
     }
 
     fn one_pass(&self, max_rules: usize) -> Result<RuleBase> {

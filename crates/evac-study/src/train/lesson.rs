@@ -17,8 +17,6 @@ pub struct Lesson {
     pub scales: Array1<f64>,
     /// Errors are absolute below this output and relative above it, if the output spans decades.
     pub(super) log_above: Option<f64>,
-    /// The input with whose sign the output changes sign.
-    pub(super) odd_input: Option<usize>,
     /// The direction that the teacher keeps in its first input, which rules then keep too.
     pub(super) trend: Option<Monotone>,
 }

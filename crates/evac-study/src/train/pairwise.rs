@@ -108,8 +108,6 @@ pub(super) fn lesson(
         targets,
         scales,
         log_above: matches!(part, Part::Push | Part::WallPush).then_some(floor),
-        odd_input: matches!(part, Part::Friction | Part::Drive | Part::Swerve)
-            .then_some(columns - 1),
         trend,
     }
 }

@@ -90,7 +90,6 @@ pub(super) fn lesson(
         targets,
         scales,
         log_above: None,
-        odd_input: None,
         trend: None,
     }
 }

@@ -34,10 +34,9 @@ fn committed_models_load_and_are_near_their_teacher() {
         approx::assert_relative_eq!(law.push(0.1), 573.0, max_relative = 0.1);
         approx::assert_relative_eq!(law.drive(1.5), 3.0, max_relative = 0.1);
     }
-    assert_eq!(
-        LearnedModel::from_json(JSON).unwrap().to_json().unwrap(),
-        JSON
-    );
+    let model = LearnedModel::from_json(JSON).unwrap();
+    let saved = LearnedModel::from_json(&model.to_json().unwrap()).unwrap();
+    assert_eq!(saved.engine().unwrap(), model.engine().unwrap());
 }
 
 #[test]

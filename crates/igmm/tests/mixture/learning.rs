@@ -30,7 +30,7 @@ proptest! {
     fn one_component_equals_the_batch_estimate(data in tables(), diagonal: bool, merging: bool) {
         let (rows, columns) = data.dim();
         let shape = if diagonal { Covariance::Diagonal } else { Covariance::Full };
-        let params = Params::default().covariance(shape).ranges(vec![20.0; columns]).max_components(1);
+        let params = Params::published().covariance(shape).ranges(vec![20.0; columns]).max_components(1);
         let (params, first) = if merging { (params.spread(1e-6).novelty(0.5), 0.0) } else { (params.spread(0.1).novelty(0.0), 4.0) };
         let model = Igmm::fit(data.view(), params).unwrap();
         let mean = data.mean_axis(Axis(0)).unwrap();
@@ -75,14 +75,14 @@ fn pruning_removes_an_outlier_but_never_the_last_component() {
     let mut data = Array2::zeros((30, 1));
     data[[1, 0]] = 100.0;
     let count = |params: Params| Igmm::fit(data.view(), params).unwrap().components().len();
-    assert_eq!(count(Params::default()), 2);
-    assert_eq!(count(Params::default().pruning(10, 3.0)), 1);
-    assert_eq!(count(Params::default().pruning(0, 1e9)), 1);
+    assert_eq!(count(Params::published()), 2);
+    assert_eq!(count(Params::published().pruning(10, 3.0)), 1);
+    assert_eq!(count(Params::published().pruning(0, 1e9)), 1);
 }
 
 #[test]
 fn near_duplicates_merge_and_distinct_clusters_do_not() {
-    let params = Params::default().spread(0.01);
+    let params = Params::published().spread(0.01);
     let count = |params: Params| {
         Igmm::fit(clusters(3000).view(), params)
             .unwrap()

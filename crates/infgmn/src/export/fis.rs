@@ -2,7 +2,7 @@
 
 use std::fmt::{Formatter, Result};
 
-use super::portable::{Named, Portable};
+use super::portable::{Named, Portable, corners};
 use crate::Set;
 use crate::names::unused;
 
@@ -102,12 +102,31 @@ fn variable(f: &mut Formatter, heading: &str, variable: &Named, extra: Option<Se
     for (index, set) in variable.sets.iter().chain(&extra).enumerate() {
         writeln!(
             f,
-            "MF{}='{}':'gaussmf',[{:?} {:?}]",
+            "MF{}='{}':{}",
             index + 1,
             set.word,
-            set.width,
-            set.centre
+            function(set, variable)
         )?;
     }
     Ok(())
+}
+
+/// The format has no ramp, and Octave no upright side, so those become trapezoids that differ
+/// only far beyond the range, or within a hair of the corner.
+fn function(set: &Set, variable: &Named) -> String {
+    let Some([a, b, c, d]) = corners(set) else {
+        return format!("'gaussmf',[{:?} {:?}]", set.width, set.centre);
+    };
+    let [low, high] = variable.original.extent();
+    let (far, hair) = (1e6 * (high - low), 1e-9 * (high - low));
+    let (b, c) = (b.max(low - far), c.min(high + far));
+    let (a, d) = (
+        a.max(low - 2.0 * far).min(b - hair),
+        d.min(high + 2.0 * far).max(c + hair),
+    );
+    if b == c {
+        format!("'trimf',[{a:?} {b:?} {d:?}]")
+    } else {
+        format!("'trapmf',[{a:?} {b:?} {c:?} {d:?}]")
+    }
 }

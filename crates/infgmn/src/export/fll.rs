@@ -2,16 +2,23 @@
 
 use std::fmt::{Formatter, Result};
 
-use super::portable::{EDITABLE_STEPS, Named, Portable};
+use super::portable::{EDITABLE_STEPS, Named, Portable, term};
+use super::text::shown;
 
 const GUIDE: &str = "\
-# A term reads `Gaussian CENTRE WIDTH`. To change a conclusion, change its centre.
-# Keep the widths of an output's terms equal: a wider one counts for more.
+# A term reads `Gaussian CENTRE WIDTH`, `Triangle LEFT PEAK RIGHT`, `Trapezoid LEFT FROM TO RIGHT`
+# or `Ramp FOOT FULL`. To change a conclusion, change its centre.
+# Keep the widths of an output's terms equal: a wider one counts for more.";
+const WEIGHTS_GUIDE: &str = "\
 # Only the ratios of a block's weights (`with`) matter. They are large because fuzzylite ignores
 # weak firings, so give a new rule a weight like those around it.";
 
 pub(super) fn write(f: &mut Formatter, engine: &Portable) -> Result {
     writeln!(f, "Engine: {}\n{GUIDE}", engine.name)?;
+    let mut rules = engine.blocks.iter().flat_map(|block| &block.rules);
+    if rules.any(|&(_, weight)| weight != 1.0) {
+        writeln!(f, "{WEIGHTS_GUIDE}")?;
+    }
     for input in &engine.inputs {
         variable(f, "InputVariable", input)?;
         terms(f, input)?;
@@ -29,7 +36,11 @@ pub(super) fn write(f: &mut Formatter, engine: &Portable) -> Result {
         writeln!(f, "RuleBlock: {}\n  enabled: true", block.name)?;
         writeln!(f, "  conjunction: AlgebraicProduct\n  disjunction: none")?;
         writeln!(f, "  implication: AlgebraicProduct\n  activation: General")?;
-        for &(rule, weight) in &block.rules {
+        for (index, &(rule, weight)) in block.rules.iter().enumerate() {
+            if let Some(evidence) = block.original.evidence.get(index) {
+                let shown = shown(evidence, &block.original.outputs);
+                writeln!(f, "  # {}", shown.replace(char::is_control, " "))?;
+            }
             writeln!(f, "  rule: {}", engine.sentence(block, rule, weight))?;
         }
     }
@@ -57,11 +68,6 @@ fn variable(f: &mut Formatter, kind: &str, variable: &Named) -> Result {
 }
 
 fn terms(f: &mut Formatter, variable: &Named) -> Result {
-    variable.sets.iter().try_for_each(|set| {
-        writeln!(
-            f,
-            "  term: {} Gaussian {:?} {:?}",
-            set.word, set.centre, set.width
-        )
-    })
+    let mut sets = variable.sets.iter();
+    sets.try_for_each(|set| writeln!(f, "  term: {} {}", set.word, term(set)))
 }

@@ -9,7 +9,11 @@ const RESERVED: &str = "if is then and or with any extremely not seldom somewhat
     abs acos acosh asin asinh atan atan2 atanh ceil cos cosh eq exp fabs floor fmod ge gt le log log10 \
     log1p lt max min neq pow round sin sinh sqrt tan tanh \
     accu act default defuzzify end_defuzzify end_function_block end_fuzzify end_ruleblock end_var \
-    function_block fuzzify method range real rule ruleblock term var_input var_output";
+    function_block fuzzify method range real rule ruleblock term var_input var_output \
+    asum bdif bsum coa cog cogs lm nc nsum options prod rm var";
+
+/// Follows a reserved word. No identifier of FCL may end in an underscore.
+pub(crate) const RESERVED_MARK: &str = "_v";
 
 /// `name` in ASCII letters, digits and single underscores, starting with a letter.
 pub(crate) fn identifier(name: &str) -> String {
@@ -24,7 +28,7 @@ pub(crate) fn identifier(name: &str) -> String {
         .split(' ')
         .any(|word| word.eq_ignore_ascii_case(&text))
     {
-        text.push('_');
+        text.push_str(RESERVED_MARK);
     }
     text
 }

@@ -27,7 +27,8 @@ pub enum Format {
     Fis,
     /// `.fis` with no weight above 1, as MATLAB requires.
     FisMatlab,
-    /// The Fuzzy Control Language of IEC 61131-7, with fuzzylite's Gaussian terms.
+    /// The Fuzzy Control Language of IEC 61131-7. It follows the standard's grammar if every rule
+    /// has a condition, one conclusion and no Gaussian on an input, and is otherwise in fuzzylite's dialect.
     Fcl,
     /// The rule viewer at a typical input. [`Engine::viewer`] takes any input.
     Svg,
@@ -61,7 +62,7 @@ impl Engine {
             Format::Fll => fll::write(f, &Portable::new(self, Weights::Raised).with_room_to_edit()),
             Format::Fis => fis::write(f, &Portable::new(self, Weights::RaisedIfNeeded)),
             Format::FisMatlab => fis::write(f, &Portable::new(self, Weights::AtMostOne)),
-            Format::Fcl => fcl::write(f, &Portable::new(self, Weights::RaisedIfNeeded)),
+            Format::Fcl => fcl::write(f, self),
             Format::Svg => f.write_str(&self.viewer(&self.typical_input()).unwrap_or_default()),
         };
         fmt::from_fn(write).to_string()

@@ -1,14 +1,14 @@
 //! An engine restated so that a numerical Mamdani engine computes the same function.
 //!
-//! Such engines use output sets of peak 1 and sample the centroid on a grid. Giving all sets of an
-//! output one width makes peak and area equivalent, and lets a coarse grid resolve every set.
+//! Such engines use output sets of peak 1 and sample the centroid on a grid. Making all sets of an
+//! output Gaussians of one width makes peak and area equivalent, and lets a coarse grid resolve every set.
 
 use std::f64::consts::LN_10;
 
 use super::identifier::{Identifiers, identifier};
 use crate::engine::Block;
-use crate::layers::rules::relative_log_weights;
-use crate::{Engine, Rule, Set, Variable};
+use crate::layers::rules::{are_weighted, relative_log_weights};
+use crate::{Engine, Rule, Set, Shape, Variable};
 
 /// Output sets are this many times narrower than their variable's span. With the tails, a grid of
 /// 100 steps then has a step under 0.6 widths, which sums a Gaussian to rounding.
@@ -24,7 +24,8 @@ const IGNORED_FIRING: f64 = 1e-6;
 #[derive(Clone, Copy)]
 pub(super) enum Weights {
     AtMostOne,
-    /// Scaled so that fuzzylite ignores no rule that matters, anywhere in the trained range.
+    /// Scaled so that fuzzylite ignores no rule that matters, anywhere in the trained range. Rules
+    /// without weights get one only if they need it.
     Raised,
     RaisedIfNeeded,
 }
@@ -47,6 +48,7 @@ pub(super) struct Named<'a> {
 pub(super) struct PortableBlock<'a> {
     pub(super) name: String,
     pub(super) first_output: usize,
+    pub(super) original: &'a Block,
     /// Each rule with its weight.
     pub(super) rules: Vec<(&'a Rule, f64)>,
 }
@@ -75,7 +77,9 @@ impl<'a> Named<'a> {
         let [low, high] = original.extent();
         let width = (high - low) / WIDTHS_PER_SPAN;
         let width = format!("{width:.1e}").parse().unwrap_or(width);
-        named.sets.iter_mut().for_each(|set| set.width = width);
+        for set in &mut named.sets {
+            *set = Set::new(&set.word, set.centroid(), width);
+        }
         named.range = [low - TAIL_WIDTHS * width, high + TAIL_WIDTHS * width];
         named
     }
@@ -95,12 +99,15 @@ impl<'a> Portable<'a> {
             .collect();
         let mut first_output = 0;
         let blocks = engine.blocks.iter().map(|block| {
-            let decades = match weights {
-                Weights::AtMostOne => 0.0,
-                Weights::RaisedIfNeeded if unit_weights_suffice(&engine.inputs, block) => 0.0,
-                Weights::Raised | Weights::RaisedIfNeeded => {
-                    decades_to_raise(&engine.inputs, block)
-                }
+            let raised = match weights {
+                Weights::AtMostOne => false,
+                Weights::Raised if are_weighted(&block.rules) => true,
+                _ => !unit_weights_suffice(&engine.inputs, block),
+            };
+            let decades = if raised {
+                decades_to_raise(&engine.inputs, block)
+            } else {
+                0.0
             };
             // Parsing gives the exact power of ten, so that the heaviest rule's weight reads 1e12.
             let scale: f64 = format!("1e{decades}").parse().unwrap_or(1.0);
@@ -119,6 +126,7 @@ impl<'a> Portable<'a> {
             let portable = PortableBlock {
                 name: format!("{}_rules", outputs[first_output].name),
                 first_output,
+                original: block,
                 rules,
             };
             first_output += block.outputs.len();
@@ -159,16 +167,35 @@ impl<'a> Portable<'a> {
             .iter()
             .zip(&rule.conclusions);
         let conclusions: Vec<String> = outputs.map(|(output, &set)| clause(output, set)).collect();
-        let weight = if weight > 1.0 {
-            format!("{weight:e}")
-        } else {
-            format!("{weight:?}")
+        let weight = match weight {
+            1.0 => String::new(),
+            1.0.. => format!(" with {weight:e}"),
+            _ => format!(" with {weight:?}"),
         };
         format!(
-            "if {} then {} with {weight}",
+            "if {} then {}{weight}",
             tests.join(" and "),
             conclusions.join(" and ")
         )
+    }
+}
+
+/// A set's corners, without the last digits that keeping them as lengths has changed.
+pub(super) fn corners(set: &Set) -> Option<[f64; 4]> {
+    let digits = (11.0 - set.area().log10()).clamp(0.0, 300.0) as usize;
+    let tidy = |corner: f64| format!("{corner:.digits$}").parse().unwrap_or(corner) + 0.0;
+    set.corners().map(|corners| corners.map(tidy))
+}
+
+/// A set's shape and numbers as fuzzylite spells them.
+pub(super) fn term(set: &Set) -> String {
+    match (set.shape, corners(set)) {
+        (_, None) => format!("Gaussian {:?} {:?}", set.centre, set.width),
+        (Shape::Triangle { .. }, Some([a, b, _, d])) => format!("Triangle {a:?} {b:?} {d:?}"),
+        (Shape::RampUp, Some([foot, full, ..])) | (Shape::RampDown, Some([.., full, foot])) => {
+            format!("Ramp {foot:?} {full:?}")
+        }
+        (_, Some([a, b, c, d])) => format!("Trapezoid {a:?} {b:?} {c:?} {d:?}"),
     }
 }
 
@@ -216,6 +243,7 @@ fn unit_weights_suffice(inputs: &[Variable], block: &Block) -> bool {
             total += firing;
             ignored += if firing < IGNORED_FIRING { firing } else { 0.0 };
         }
-        ignored < NEGLIGIBLE * total
+        // Where straight-sided sets leave no rule firing, no weight helps.
+        ignored < NEGLIGIBLE * total || total == 0.0 && block.is_straight_sided(inputs)
     })
 }

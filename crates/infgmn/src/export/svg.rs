@@ -1,7 +1,7 @@
 //! The rule viewer: a row per rule, a column per variable, and the centroid underneath.
 
 use crate::engine::Block;
-use crate::{Engine, Result, Set, Variable};
+use crate::{Engine, Result, Set, Shape, Variable};
 
 const CELL: [f64; 2] = [150.0, 40.0];
 const PITCH: [f64; 2] = [164.0, 50.0];
@@ -23,7 +23,13 @@ impl Engine {
         for block in &self.blocks {
             let base = self.whole(block)?;
             let outputs = base.recall_row(row)?;
-            page.block(&self.inputs, block, row, &base.shares(row), &outputs);
+            page.block(
+                &self.inputs,
+                block,
+                row,
+                &base.fire(&base.fuzzify(row)?)?,
+                &outputs,
+            );
         }
         let Page {
             body, width, top, ..
@@ -69,12 +75,11 @@ impl<'a> Strip<'a> {
 
     /// `set`, widened if need be so that the curve's points resolve it.
     fn visible(&self, set: &Set) -> Set {
-        Set::new(
-            "",
-            set.centre,
-            set.width
-                .max((self.span[1] - self.span[0]) / f64::from(CURVE_POINTS)),
-        )
+        let least = (self.span[1] - self.span[0]) / f64::from(CURVE_POINTS);
+        match set.shape {
+            Shape::Gaussian => Set::new("", set.centre, set.width.max(least)),
+            _ => set.clone(),
+        }
     }
 }
 
@@ -173,7 +178,7 @@ impl Page {
             shapes
                 .iter()
                 .zip(shares)
-                .map(|(set, share)| share * set.membership(x) / set.width)
+                .map(|(set, share)| share * set.membership(x) / set.area())
                 .sum::<f64>()
         };
         let peak = shapes.iter().map(|set| sum(set.centre)).fold(0.0, f64::max);

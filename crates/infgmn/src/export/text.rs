@@ -3,19 +3,13 @@
 use std::fmt::{Display, Formatter, Result};
 
 use crate::explain::{premise, sentence};
-use crate::layers::rules::relative_log_weights;
+use crate::layers::rules::{are_weighted, relative_log_weights};
 use crate::number::rounded;
-use crate::{Classifier, Engine, Rule, RuleBase, Variable};
-
-/// A membership is one half this many widths from the centre: √(2 ln 2).
-const HALF_WAY: f64 = 1.177_410_022_515_474_6;
+use crate::{Classifier, Engine, Evidence, Rule, RuleBase, Variable};
 
 impl Display for RuleBase {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        rules(f, self.rules(), 0, |rule| {
-            sentence(self.input_variables(), self.output_variables(), rule)
-        })?;
-        glossary(f, self.input_variables(), self.output_variables().iter())
+        Engine::from(self.clone()).fmt(f)
     }
 }
 
@@ -23,9 +17,12 @@ impl Display for Engine {
     fn fmt(&self, f: &mut Formatter) -> Result {
         let mut before = 0;
         for block in &self.blocks {
-            rules(f, &block.rules, before, |rule| {
-                sentence(&self.inputs, &block.outputs, rule)
-            })?;
+            let sentence = |rule: &Rule| sentence(&self.inputs, &block.outputs, rule);
+            let notes = block
+                .evidence
+                .iter()
+                .map(|evidence| shown(evidence, &block.outputs));
+            rules(f, &block.rules, before, sentence, notes)?;
             before += block.rules.len();
         }
         glossary(f, &self.inputs, self.output_variables())
@@ -35,12 +32,12 @@ impl Display for Engine {
 impl Display for Classifier {
     fn fmt(&self, f: &mut Formatter) -> Result {
         let base = self.rule_base();
-        rules(f, base.rules(), 0, |rule| {
+        let sentence = |rule: &Rule| {
             let scores = base
                 .output_variables()
                 .iter()
                 .zip(&rule.conclusions)
-                .map(|(class, &set)| (&class.name, class.sets[set].centre));
+                .map(|(class, &set)| (&class.name, class.sets[set].centroid()));
             let classes = scores
                 .filter(|(_, score)| score.abs() >= 0.005)
                 .map(|(name, score)| match (score - 1.0).abs() < 0.005 {
@@ -52,8 +49,38 @@ impl Display for Classifier {
                 premise(base.input_variables(), rule),
                 classes.collect::<Vec<_>>().join(" or ")
             )
-        })?;
+        };
+        let notes = base.evidence().iter().map(|Evidence { share, means, .. }| {
+            let purity = means.iter().copied().fold(0.0, f64::max);
+            format!(
+                "{} of rows, {:.0}% of them that class",
+                percent(*share),
+                100.0 * purity
+            )
+        });
+        rules(f, base.rules(), 0, sentence, notes)?;
         glossary(f, base.input_variables(), [].iter())
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1$}%", 100.0 * share, usize::from(share < 0.095))
+}
+
+/// A rule's share of the rows, and what they showed.
+pub(super) fn shown(evidence: &Evidence, outputs: &[Variable]) -> String {
+    let means = outputs
+        .iter()
+        .zip(&evidence.means)
+        .map(|(output, &mean)| output.quantity(mean));
+    let (share, means) = (
+        percent(evidence.share),
+        means.collect::<Vec<_>>().join(" and "),
+    );
+    if evidence.at_words {
+        format!("{share} of rows; {means} at these words")
+    } else {
+        format!("{share} of rows, which average {means}")
     }
 }
 
@@ -62,15 +89,16 @@ fn rules(
     rules: &[Rule],
     before: usize,
     sentence: impl Fn(&Rule) -> String,
+    mut notes: impl Iterator<Item = String>,
 ) -> Result {
+    let weighted = are_weighted(rules);
     for (index, (rule, log_weight)) in rules.iter().zip(relative_log_weights(rules)).enumerate() {
-        writeln!(
-            f,
-            "{:2}. {}  [weight {}]",
-            before + index + 1,
-            sentence(rule),
-            rounded(log_weight.exp())
-        )?;
+        write!(f, "{:2}. {}", before + index + 1, sentence(rule))?;
+        let weight = weighted.then(|| format!("weight {}", rounded(log_weight.exp())));
+        for note in weight.into_iter().chain(notes.next()) {
+            write!(f, "  [{note}]")?;
+        }
+        writeln!(f)?;
     }
     writeln!(f)
 }
@@ -95,19 +123,22 @@ fn glossary<'a>(
         .map(|input| (input, true))
         .chain(outputs.map(|output| (output, false)))
     {
-        let interval =
-            |[low, high]: [f64; 2]| format!("{} to {}", rounded(low), variable.quantity(high));
+        let interval = |[low, high]: [f64; 2]| match [low.is_finite(), high.is_finite()] {
+            [false, _] => format!("up to {}", variable.quantity(high)),
+            [_, false] => format!("from {}", variable.quantity(low)),
+            _ => format!("{} to {}", rounded(low), variable.quantity(high)),
+        };
         let first = rows.len();
         for set in &variable.sets {
             let half_true = if is_input {
-                interval([-HALF_WAY, HALF_WAY].map(|widths| set.centre + widths * set.width))
+                interval(set.half_true())
             } else {
                 String::new()
             };
             rows.push([
                 String::new(),
                 set.word.clone(),
-                variable.quantity(set.centre),
+                variable.quantity(if is_input { set.centre } else { set.centroid() }),
                 half_true,
                 String::new(),
             ]);

@@ -1,34 +1,36 @@
-//! Fitting readable rules to a budget: one pass for a start, then gradient tuning.
+//! Tuned rules: a tree for a start, then gradient tuning towards few, short and true rules.
 
-mod conditions;
-mod constraints;
 mod data;
 mod draft;
 mod finish;
 mod kernel;
-mod merge;
-mod mirror;
-mod probe;
-mod recentre;
+mod objective;
+mod polish;
+mod problem;
 mod report;
 mod search;
 mod settings;
+mod share;
 mod start;
 mod tune;
 
-use learn_core::{check, one_hot};
-use ndarray::{ArrayView1, ArrayView2};
+use learn_core::{Estimator, OnProgress, Progress, Samples, check, one_hot, silent};
+use ndarray::ArrayView2;
 use rayon::prelude::*;
 
 pub use report::{SizeReport, SizeScore};
+pub(crate) use settings::MAX_BUDGET;
 pub use settings::{Fit, Monotone, Readability};
 
-use crate::{Classifier, Column, Result, RuleBase, Schema};
+use crate::{Classifier, Column, Error, Result, RuleBase, Schema};
 use data::Data;
-use draft::Problem;
+use kernel::Tally;
+use problem::Problem;
+use search::STAGES;
 
 impl Fit {
     /// Rules that predict `targets` from `inputs`, in which NaN marks a missing value.
+    /// This is [`Estimator::fit`] for rows of equal weight.
     ///
     /// # Errors
     /// If there are no rows, the shapes disagree with each other or the schema, an input is
@@ -38,33 +40,7 @@ impl Fit {
         inputs: ArrayView2<f64>,
         targets: ArrayView2<f64>,
     ) -> Result<RuleBase> {
-        self.run(
-            self.schema_for(inputs.ncols(), targets.ncols()),
-            inputs,
-            targets,
-            None,
-            false,
-        )
-    }
-
-    /// Like [`regression`](Self::regression), with a weight on each row's squared error.
-    /// Weights of 1 / (target² + floor²) fit the relative error, over any number of decades.
-    ///
-    /// # Errors
-    /// As [`regression`](Self::regression), or if a weight is negative or not finite, or all are 0.
-    pub fn weighted_regression(
-        &self,
-        inputs: ArrayView2<f64>,
-        targets: ArrayView2<f64>,
-        weights: ArrayView1<f64>,
-    ) -> Result<RuleBase> {
-        self.run(
-            self.schema_for(inputs.ncols(), targets.ncols()),
-            inputs,
-            targets,
-            Some(weights),
-            false,
-        )
+        self.fit(&Samples::with_gaps(inputs, targets)?)
     }
 
     /// Rules that each conclude one class. `classes` holds each row's index into `names`, as
@@ -80,10 +56,12 @@ impl Fit {
         names: &[impl AsRef<str>],
     ) -> Result<Classifier> {
         check::at_most("monotone inputs for a classifier", self.monotone.len(), 0)?;
-        let outputs = names
-            .iter()
-            .map(|name| Column::new(name.as_ref()).words(["no", "yes"]));
-        let schema = Schema::new(self.schema_for(inputs.ncols(), 0).inputs, outputs);
+        let outputs = names.iter().map(|name| Column::new(name.as_ref()));
+        let columns = self
+            .schema
+            .clone()
+            .unwrap_or_else(|| Schema::numbered(inputs.ncols(), 0));
+        let schema = Schema::new(columns.inputs, outputs);
         let targets = one_hot(classes, names.len())?;
         let present = targets
             .columns()
@@ -91,42 +69,98 @@ impl Fit {
             .filter(|class| class.sum() > 0.0)
             .count();
         check::at_least("rules for one per class", self.max_rules, present)?;
-        Ok(self.run(schema, inputs, targets.view(), None, true)?.into())
-    }
-
-    fn schema_for(&self, inputs: usize, outputs: usize) -> Schema {
-        self.schema
-            .clone()
-            .unwrap_or_else(|| Schema::numbered(inputs, outputs))
+        let samples = Samples::with_gaps(inputs, targets.view())?;
+        Ok(self
+            .run(Some(&schema), &samples, Start::Classes, &mut silent)?
+            .into())
     }
 
     fn run(
         &self,
-        schema: Schema,
-        inputs: ArrayView2<f64>,
-        targets: ArrayView2<f64>,
-        weights: Option<ArrayView1<f64>>,
-        classes: bool,
+        schema: Option<&Schema>,
+        samples: &Samples,
+        start: Start,
+        on_progress: OnProgress,
     ) -> Result<RuleBase> {
-        schema.check()?;
+        let schema = Schema::for_samples(schema, samples)?;
         self.check(&schema)?;
-        let mut data = match self.odd {
-            Some(input) => Data::mirrored(&schema, inputs, targets, weights, input, self.seed)?,
-            None => Data::new(&schema, inputs, targets, weights, classes, self.seed)?,
+        let (samples, classes) = (samples.screened(), matches!(start, Start::Classes));
+        let data = Data::new(&samples, classes, self.seed)?;
+        let mut problem = Problem::new(self, &schema, &data, classes);
+        let mut drafts: Vec<_> = match start {
+            Start::From(base) => vec![problem.resume(base)?],
+            _ => (0..self.attempts)
+                .into_par_iter()
+                .map(|attempt| problem.start(attempt))
+                .collect(),
         };
-        data.candour = self.readability.candour;
-        let problem = Problem::new(self, &schema, &data, classes);
-        let attempts = (0..self.attempts)
-            .into_par_iter()
-            .map(|attempt| problem.search(attempt));
-        let drafts: Vec<_> = attempts.collect::<Result<_>>()?;
-        let best = drafts.into_iter().flatten().min_by(|a, b| {
-            b.mirrored
-                .cmp(&a.mirrored)
-                .then(problem.score(a).total_cmp(&problem.score(b)))
-        });
-        let mut best = best.unwrap_or_default();
-        problem.recentre(&mut best);
-        problem.finish(&schema, &best)
+        let mut stopped = false;
+        for ((stage, strictness), step) in STAGES.into_iter().zip(1..) {
+            problem.strictness = strictness;
+            drafts
+                .par_iter_mut()
+                .for_each(|draft| stage(&problem, draft));
+            let mut scored: Vec<_> = drafts
+                .into_iter()
+                .map(|draft| (problem.score(&draft), draft))
+                .collect();
+            scored.sort_by(|a, b| a.0.total_cmp(&b.0));
+            drafts = scored.into_iter().map(|(_, draft)| draft).collect();
+            // The last stage is the dearest, and seldom changes which attempt is best.
+            if step + 1 == STAGES.len() {
+                drafts.truncate(1);
+            }
+            let Tally { error, rows, .. } = Tally::of(&data, &drafts[0]);
+            let progress = Progress {
+                step,
+                steps: STAGES.len(),
+                loss: error / rows,
+                validation_loss: None,
+            };
+            if !stopped && on_progress(progress).is_break() {
+                (stopped, problem.effort) = (true, HASTY_EFFORT.min(self.effort));
+                drafts.truncate(1);
+            }
+        }
+        problem.finish(&schema, drafts.swap_remove(0), &samples)
+    }
+}
+
+/// The effort with which a fit that was told to stop still makes its best draft into true rules.
+const HASTY_EFFORT: f64 = 0.1;
+
+#[derive(Clone, Copy)]
+enum Start<'a> {
+    Numbers,
+    Classes,
+    From(&'a RuleBase),
+}
+
+/// A step is one of six stages, and the loss is the best attempt's scaled mean squared error.
+impl Estimator for Fit {
+    type Model = RuleBase;
+    type Error = Error;
+
+    fn fit_with_progress(&self, samples: &Samples, on_progress: OnProgress) -> Result<RuleBase> {
+        self.run(self.schema.as_ref(), samples, Start::Numbers, on_progress)
+    }
+
+    /// Tunes the rules, without their weights, until they are true of `samples` and take their
+    /// words from those. It adds none. After an error they are unchanged.
+    fn train(
+        &self,
+        rules: &mut RuleBase,
+        samples: &Samples,
+        on_progress: OnProgress,
+    ) -> Result<()> {
+        samples.check_shape(rules)?;
+        let own = Schema::of(rules);
+        *rules = self.run(
+            self.schema.as_ref().or(Some(&own)),
+            samples,
+            Start::From(rules),
+            on_progress,
+        )?;
+        Ok(())
     }
 }

@@ -1,150 +1,137 @@
-//! One attempt, from a surplus of free rules to a few that share ordered sets.
+//! The stages of an attempt, from a surplus of free rules to a few short ones that share their words.
 
-use super::constraints::{FINAL_STIFFNESS, Stage};
-use super::draft::{Draft, Problem};
-use super::kernel;
-use crate::Result;
+use super::draft::Draft;
+use super::kernel::Tally;
+use super::problem::Problem;
+use crate::evidence::LEAST_SHARE;
 
-/// Adam's rate, and its steps in a short and a long round of tuning.
-const RATE: f64 = 0.06;
-const SHORT: usize = 300;
-const LONG: usize = 1000;
-/// The share of the surplus sets that each round of merging leaves.
-const MERGING_ROUNDS: [f64; 4] = [0.7, 0.6, 0.5, 0.0];
-/// Sets are pushed apart gently at first, so that the rest of the draft can follow.
-const STIFFENING: [f64; 6] = [0.002, 0.006, 0.02, 0.06, 0.2, 0.6];
-/// Rounds without a better score after which no more rules are removed.
-const PATIENCE: usize = 2;
+/// Adam's rate, and its steps in a short round of tuning.
+pub(super) const RATE: f64 = 0.08;
+const SHORT: usize = 150;
+/// A condition with less [effect](super::draft::Term::effect) than this is not worth reading.
+const IDLE: f64 = 0.1;
+
+type Stage = fn(&Problem, &mut Draft);
+
+/// Each stage with its strictness. A mild one lets the rules find their places first. Conclusions
+/// get their words before conditions do, while those are still free to make up for it.
+pub(super) const STAGES: [(Stage, f64); 6] = [
+    (|problem, draft| problem.tune(draft, 4 * SHORT, RATE), 10.0),
+    (|problem, draft| problem.keep_to_budget(draft), 10.0),
+    (|problem, draft| problem.shorten_rules(draft), 10.0),
+    (|problem, draft| problem.share_conclusions(draft), 15.0),
+    (|problem, draft| problem.share_conditions(draft), 15.0),
+    (|problem, draft| problem.settle(draft), 25.0),
+];
 
 impl Problem<'_> {
-    /// One or two finished drafts.
-    pub(super) fn search(&self, attempt: usize) -> Result<Vec<Draft>> {
-        // Tuning too many rules and removing the weakest ends better than starting with the budget.
-        let budget = self.fit.max_rules;
-        let mut draft = self.start(budget + budget.clamp(4, 16), attempt)?;
-        self.tune(&mut draft, Stage::Free, LONG, RATE);
-        while draft.rules.len() > budget {
-            let count = (draft.rules.len() / 8).clamp(1, draft.rules.len() - budget);
-            if !self.remove_weakest(&mut draft, count) {
-                break;
-            }
-            self.tune(&mut draft, Stage::Free, SHORT, RATE);
-        }
-        // Fewer rules may manage only while their sets are free, so the full budget competes too.
-        let lean = self.without_idle_rules(draft.clone());
-        let full = (lean.rules.len() < draft.rules.len()).then_some(draft);
-        Ok([lean]
-            .into_iter()
-            .chain(full)
-            .map(|draft| self.made_readable(draft))
-            .collect())
-    }
-
-    /// Removes up to `count` rules whose absence hurts least. Says whether any went.
-    fn remove_weakest(&self, draft: &mut Draft, count: usize) -> bool {
-        let spare = (0..draft.rules.len()).filter(|&k| self.is_spare(draft, k));
-        let mut ranking: Vec<(f64, usize)> = spare
-            .map(|k| (kernel::error(self.data, draft, Some(k)), k))
-            .collect();
-        ranking.sort_by(|a, b| a.0.total_cmp(&b.0));
-        ranking.truncate(count);
-        ranking.sort_by_key(|&(_, k)| std::cmp::Reverse(k));
-        for &(_, k) in &ranking {
-            if self.is_spare(draft, k) {
-                draft.rules.remove(k);
+    fn settle(&self, draft: &mut Draft) {
+        self.polish(draft);
+        self.keep_to_budget(draft);
+        for slower in [4.0, 12.0, 40.0] {
+            let mut trial = draft.clone();
+            self.tune(&mut trial, 2 * SHORT, RATE / slower);
+            if self.score(&trial) < self.score(draft) {
+                *draft = trial;
             }
         }
-        draft.tidy();
-        !ranking.is_empty()
+        self.remove_unsupported(draft);
     }
 
-    /// Goes on removing rules below the budget, and returns the draft that scores best.
-    fn without_idle_rules(&self, mut draft: Draft) -> Draft {
-        let mut best = (f64::INFINITY, draft.clone());
-        let mut failures = 0;
+    /// Removes the weakest rules down to the budget, and on while that improves the score.
+    fn keep_to_budget(&self, draft: &mut Draft) {
         loop {
-            self.choose_conditions(&mut draft, true);
-            self.tune(&mut draft, Stage::Free, SHORT, RATE);
-            let score = self.score(&draft);
-            failures += 1;
-            if score < best.0 {
-                (best, failures) = ((score, draft.clone()), 0);
+            let excess = draft.rules.len().saturating_sub(self.fit.max_rules);
+            let mut leaner = draft.clone();
+            for _ in 0..(draft.rules.len() / 12).min(excess).max(1) {
+                self.remove_weakest(&mut leaner);
             }
-            let count = (draft.rules.len() / 12).max(1);
-            if failures == PATIENCE || !self.remove_weakest(&mut draft, count) {
-                return best.1;
+            if leaner.rules.len() == draft.rules.len() {
+                return;
             }
-            self.tune(&mut draft, Stage::Free, SHORT, RATE);
+            self.tune(&mut leaner, SHORT, RATE);
+            if excess == 0 && self.score(&leaner) >= self.score(draft) {
+                return;
+            }
+            *draft = leaner;
         }
     }
 
-    /// Merges neighbours that resist their separation, while that costs less than pushing on.
-    fn merge_crowded_sets(&self, draft: &mut Draft, stiffness: f64) {
-        let rows = self.evidence();
-        let cost =
-            |draft: &Draft| self.score(draft) + 3.0 * stiffness * rows * self.crowding(draft);
-        for input in 0..self.data.inputs {
-            while let Some(upper) = self.most_crowded(&draft.sets[input]) {
-                let mut merged = draft.clone();
-                self.merge_pair(&mut merged, input, upper - 1, upper);
-                self.tune(
-                    &mut merged,
-                    Stage::Ordered { stiffness },
-                    SHORT / 2,
-                    RATE / 2.0,
-                );
-                if cost(&merged) >= cost(draft) {
-                    break;
-                }
-                *draft = merged;
-            }
-        }
-    }
-
-    fn made_readable(&self, mut draft: Draft) -> Draft {
-        self.choose_conditions(&mut draft, true);
-        while self.shorten_rules(&mut draft) {
-            self.tune(&mut draft, Stage::Free, SHORT, RATE);
-        }
-        self.share_sets(&mut draft);
-        if let Some(mirrored) = self.mirror(&draft) {
-            draft = mirrored;
-            for stiffness in STIFFENING {
-                self.tune(&mut draft, Stage::Ordered { stiffness }, SHORT, RATE);
-            }
-            self.settle(&mut draft);
-        }
-        draft
-    }
-
-    fn share_sets(&self, draft: &mut Draft) {
-        for keep in MERGING_ROUNDS {
-            self.merge_sets(draft, keep);
-            self.tune(draft, Stage::Free, SHORT, RATE);
-            self.choose_conditions(draft, true);
-        }
-        for stiffness in STIFFENING {
-            self.tune(draft, Stage::Ordered { stiffness }, SHORT, RATE);
-            self.merge_crowded_sets(draft, stiffness);
-            self.choose_conditions(draft, false);
-            self.merge_twin_rules(draft);
-        }
-        if let [only] = &mut draft.rules[..] {
-            only.sets[..self.data.inputs].fill(None);
+    /// Removes the rule whose absence hurts least, if one can be spared.
+    pub(super) fn remove_weakest(&self, draft: &mut Draft) {
+        let without = |k: usize| {
+            let mut rest = draft.clone();
+            rest.rules.remove(k);
+            rest
+        };
+        let spare = (0..draft.rules.len()).filter(|&k| self.is_spare(draft, k));
+        if let Some(rest) = self.best_of(spare.map(without)) {
+            *draft = rest;
             draft.tidy();
         }
-        self.settle(draft);
     }
 
-    fn settle(&self, draft: &mut Draft) {
-        self.tune(
-            draft,
-            Stage::Ordered {
-                stiffness: FINAL_STIFFNESS,
-            },
-            LONG,
-            RATE / 2.0,
-        );
-        self.tune(draft, Stage::Final, SHORT, RATE / 10.0);
+    /// Fades out the conditions that matter least, until none is idle and no rule has too many.
+    fn shorten_rules(&self, draft: &mut Draft) {
+        loop {
+            let mut fading = Vec::new();
+            for rule in &draft.rules {
+                let mut terms = rule.conditions.clone();
+                terms.retain(|&term| !self.is_chained(&draft.terms[term]));
+                let effect = |&term: &usize| draft.terms[term].effect();
+                terms.sort_by(|a, b| effect(a).total_cmp(&effect(b)));
+                let idle = terms.iter().take_while(|term| effect(term) < IDLE).count();
+                let excess =
+                    (rule.conditions.len() - idle).saturating_sub(self.fit.readability.conditions);
+                fading.extend(terms.into_iter().take(idle + excess.div_ceil(3)));
+            }
+            if fading.is_empty() {
+                return;
+            }
+            self.fade(draft, &fading, Vec::new());
+        }
+    }
+
+    /// Removes the `fading` terms gradually, while others reach the given sharpness.
+    pub(super) fn fade(
+        &self,
+        draft: &mut Draft,
+        fading: &[usize],
+        mut sharpness: Vec<(usize, f64)>,
+    ) {
+        sharpness.extend(fading.iter().map(|&term| (term, 0.0)));
+        self.tune_towards(draft, &sharpness, 2 * SHORT, RATE);
+        for rule in &mut draft.rules {
+            rule.conditions.retain(|term| !fading.contains(term));
+        }
+        draft.tidy();
+    }
+
+    /// The draft with the lowest score.
+    pub(super) fn best_of(&self, drafts: impl Iterator<Item = Draft>) -> Option<Draft> {
+        let scored = drafts.map(|draft| (self.score(&draft), draft));
+        Some(scored.min_by(|a, b| a.0.total_cmp(&b.0))?.1)
+    }
+
+    /// Removes the rules that are the strongest in too few rows to be true.
+    pub(super) fn remove_unsupported(&self, draft: &mut Draft) {
+        loop {
+            let Tally { rows, counts, .. } = Tally::of(self.data, draft);
+            let rare = (0..counts.len())
+                .filter(|&k| counts[k] < LEAST_SHARE * rows && self.is_spare(draft, k));
+            let Some(rarest) = rare.min_by(|&a, &b| counts[a].total_cmp(&counts[b])) else {
+                return;
+            };
+            self.remove(draft, rarest);
+        }
+    }
+
+    pub(super) fn remove(&self, draft: &mut Draft, rule: usize) {
+        draft.rules.remove(rule);
+        if let [only] = &mut draft.rules[..] {
+            only.conditions.clear();
+        }
+        draft.tidy();
+        self.tune(draft, SHORT, RATE / 2.0);
     }
 }

@@ -7,7 +7,7 @@ use learn_core::check;
 use crate::{Result, Schema};
 
 /// The largest rule budget, and the most sets per variable.
-const MAX_BUDGET: usize = 256;
+pub(crate) const MAX_BUDGET: usize = 256;
 
 /// The direction in which the outputs may move as an input grows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,56 +21,36 @@ pub enum Monotone {
 /// How much accuracy a fit may give up to be easier to read.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Readability {
-    /// The most sets on an input whose column has no words of its own, from 2 to 256. Default: 5.
+    /// The words, and so the most sets, of an input whose column has none of its own, from 2 to
+    /// 256. Default: 9.
     pub input_sets: usize,
-    /// The same for an output. Default: 7.
+    /// The same for an output. Default: 9.
     pub output_sets: usize,
-    /// The most conditions in a rule, at least 1; monotone inputs always keep theirs. Default: any.
+    /// The most conditions in a rule, at least 1; monotone inputs always keep theirs. Default: 4.
     pub conditions: usize,
-    /// The least distance between neighbouring centres of an input, in widths of the wider set,
-    /// from 0 to 3. At 2.35, neighbours cross at a membership of one half. Default: 0.3.
-    pub separation: f64,
-    /// How far conclusions may lie beyond the targets, as a share of their range, from 0 to 10.
-    /// They never take a sign that no target has. Default: 0.1.
-    pub overshoot: f64,
-    /// How much it counts that each rule is true on its own, and not only in the blend: the weight,
-    /// from 0 to 1, of the squared relative distance from a rule's conclusion to the targets where
-    /// it fires. Try 0.005. Default: 0.
-    pub candour: f64,
-    /// The most that one rule can outweigh another, at least 1. Near 1, a rule prevails where its
-    /// conditions are truest, so its sentence can be taken at its word. Default: 1,000.
-    pub weight_ratio: f64,
 }
 
 impl Readability {
-    /// Three well-separated sets per input, five per output within its range, three conditions,
-    /// and equal weights.
+    /// Three words per input, five per output, and three conditions.
     pub const STRICT: Self = Self {
         input_sets: 3,
         output_sets: 5,
         conditions: 3,
-        separation: 2.0,
-        overshoot: 0.0,
-        candour: 0.0,
-        weight_ratio: 1.0,
     };
 }
 
 impl Default for Readability {
     fn default() -> Self {
         Self {
-            input_sets: 5,
-            output_sets: 7,
-            conditions: usize::MAX,
-            separation: 0.3,
-            overshoot: 0.1,
-            candour: 0.0,
-            weight_ratio: 1000.0,
+            input_sets: 9,
+            output_sets: 9,
+            conditions: 4,
         }
     }
 }
 
-/// A fit of at most so many readable rules. The settings are checked when it runs, and its result
+/// A fit of at most so many rules, each [true](crate::RuleBase::true_of) of the rows and without a weight.
+/// The settings are checked when it runs, and its result
 /// depends only on them and the data.
 #[derive(Debug, Clone, PartialEq)]
 #[must_use]
@@ -79,7 +59,6 @@ pub struct Fit {
     pub(super) schema: Option<Schema>,
     pub(super) readability: Readability,
     pub(super) monotone: BTreeMap<usize, Monotone>,
-    pub(super) odd: Option<usize>,
     pub(super) tolerance: f64,
     pub(super) attempts: usize,
     pub(super) effort: f64,
@@ -101,7 +80,6 @@ impl Fit {
             schema: None,
             readability: Readability::default(),
             monotone: BTreeMap::new(),
-            odd: None,
             tolerance: 0.002,
             attempts: 4,
             effort: 1.0,
@@ -132,16 +110,6 @@ impl Fit {
         self
     }
 
-    /// States that the only output changes sign with the input of this index, as a force does with
-    /// its direction. Every row is also learned mirrored, and the rules come in mirrored pairs around
-    /// one that concludes zero. Gaussian sets can then leave zero in a straight line.
-    pub fn odd(self, input: usize) -> Self {
-        Self {
-            odd: Some(input),
-            ..self
-        }
-    }
-
     /// The root-mean-square error, as a share of the targets' standard deviation, below which no
     /// further rule or condition is worth having. From 1e-9 to 1. Default: 0.002.
     pub fn tolerance(self, tolerance: f64) -> Self {
@@ -158,7 +126,7 @@ impl Fit {
         Self { effort, ..self }
     }
 
-    /// The seed of the order in which rows are seen. Default: 0.
+    /// The seed of the starts and of the order in which rows are seen. Default: 0.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
@@ -168,10 +136,6 @@ impl Fit {
             input_sets,
             output_sets,
             conditions,
-            separation,
-            overshoot,
-            weight_ratio,
-            candour,
         } = self.readability;
         let counts = [
             ("rules", self.max_rules, 1, MAX_BUDGET),
@@ -181,29 +145,12 @@ impl Fit {
             ("attempts", self.attempts, 1, 1000),
         ];
         for (what, count, least, most) in counts {
-            check::at_least(what, count, least)?;
-            check::at_most(what, count, most)?;
+            check::count(what, count, least..=most)?;
         }
-        check::in_range("separation", separation, 0.0..=3.0)?;
-        check::in_range("overshoot", overshoot, 0.0..=10.0)?;
-        check::in_range("the weight ratio", weight_ratio, 1.0..)?;
-        check::in_range("candour", candour, 0.0..=1.0)?;
         check::in_range("tolerance", self.tolerance, 1e-9..=1.0)?;
         check::in_range("effort", self.effort, 0.01..=1000.0)?;
-        if let Some(input) = self.odd {
-            check::in_range(
-                "the odd input's index",
-                input as f64,
-                0.0..schema.inputs.len() as f64,
-            )?;
-            check::at_most("outputs of an odd fit", schema.outputs.len(), 1)?;
-        }
         for &input in self.monotone.keys() {
-            check::in_range(
-                "a monotone input's index",
-                input as f64,
-                0.0..schema.inputs.len() as f64,
-            )?;
+            check::index("a monotone input's index", input, schema.inputs.len())?;
         }
         Ok(())
     }

@@ -1,149 +1,108 @@
-//! The objective, and Adam on it.
-//!
-//! The objective is the negative log-posterior per row: ½ ln(error) plus priors over the row count.
-//! So small, noisy tables are held to simple rules and large, clean ones are fitted closely, with
-//! no rows set aside for validation.
+//! Adam on a draft's centres and widths.
 
+use fearless_simd::{Level, Simd, dispatch};
 use learn_core::{Adam, cosine_decay};
 
-use super::constraints::Stage;
-use super::draft::{Draft, Problem};
-use super::kernel;
-use crate::layers::output::LANES;
+use super::draft::Draft;
+use super::kernel::{Pass, Slopes, Tally};
+use super::problem::{Problem, straighten};
 
-const BATCH_BLOCKS: usize = 16;
-/// The priors on a rule, in nats: for having it, per squared log-weight and per squared conclusion.
-const RULE_COST: f64 = 2.0;
-const WEIGHT_COST: f64 = 0.1;
-const CONCLUSION_COST: f64 = 0.3;
-/// The prior on a condition, in nats: for having it, per unit of sharpness, and per unit squared.
-/// The linear part makes idle conditions fade out. Class boundaries need more conditions, and softer.
-const REGRESSION_CONDITION_COSTS: [f64; 3] = [1.0, 1.75, 0.0];
-const CLASS_CONDITION_COSTS: [f64; 3] = [0.3, 0.4, 1.2];
-/// With fewer rows than this, the error on them flatters a draft, so sharpness costs more.
-const AMPLE_ROWS: f64 = 1000.0;
-/// A smaller table counts as this many rows, or the priors would flatten even a truth table.
-const LEAST_EVIDENCE: usize = 64;
-/// Classes can be told apart without any error, which would make sets ever sharper.
-const CLASS_ERROR_FLOOR: f64 = 0.06;
+/// How much of the running tally each step keeps.
+const RECENT: f64 = 0.93;
+/// Adam's first steps are all of full size, which would shake a draft that is nearly right.
+const WARM_UP: f64 = 20.0;
+/// The share of a run by which a gradual change is complete.
+const CHANGED_BY: f64 = 0.7;
 
 impl Problem<'_> {
-    fn error_floor(&self) -> f64 {
-        let tolerated = self.fit.tolerance.powi(2) * self.data.outputs as f64;
-        if self.classes {
-            tolerated.max(CLASS_ERROR_FLOOR)
-        } else {
-            tolerated
-        }
-    }
-
-    /// The number of rows that the error counts for against the priors.
-    pub(super) fn evidence(&self) -> f64 {
-        self.data.judged_rows().max(LEAST_EVIDENCE) as f64
-    }
-
-    /// What a mean squared error costs, in nats.
-    pub(super) fn misfit(&self, error: f64) -> f64 {
-        0.5 * (error + self.error_floor()).ln() * self.evidence()
-    }
-
-    /// What a condition of this sharpness costs, in nats.
-    pub(super) fn condition_cost(&self, sharpness: f64) -> f64 {
-        let [fixed, linear, square] = self.condition_costs();
-        fixed + (linear + square * sharpness) * sharpness
-    }
-
-    fn condition_costs(&self) -> [f64; 3] {
-        let [fixed, linear, square] = if self.classes {
-            CLASS_CONDITION_COSTS
-        } else {
-            REGRESSION_CONDITION_COSTS
-        };
-        let scarcity = (AMPLE_ROWS / self.data.rows as f64).sqrt().clamp(1.0, 2.0);
-        [fixed, linear * scarcity, square]
-    }
-
-    /// The cost of a draft's error and size, in nats. Lower is better.
-    pub(super) fn score(&self, draft: &Draft) -> f64 {
-        let conditions = (0..draft.rules.len())
-            .flat_map(|k| (0..self.data.inputs).filter_map(move |i| draft.set_of(k, i)));
-        let size: f64 = conditions
-            .map(|set| self.condition_cost(set.sharpness))
-            .sum();
-        self.misfit(kernel::error(self.data, draft, None))
-            + size
-            + RULE_COST * draft.rules.len() as f64
-    }
-
     /// Takes `steps` steps (times the effort) at a rate that decays from `rate` to zero.
-    pub(super) fn tune(&self, draft: &mut Draft, stage: Stage, steps: usize, rate: f64) {
-        let steps = (steps as f64 * self.fit.effort).ceil() as usize;
-        let batch_size = BATCH_BLOCKS.min(self.data.blocks());
-        let batch_rows = (batch_size * LANES).min(self.data.rows) as f64;
-        let uses: Vec<Vec<usize>> = (0..draft.sets.len())
-            .map(|variable| draft.uses(variable))
-            .collect();
-        let mut gradient = draft.clone();
-        let mut values: Vec<f64> = draft.parameters().map(|value| *value).collect();
-        let mut slopes = vec![0.0; values.len()];
-        let mut adam = Adam::new(values.len());
-        let (mut blocks, mut batch) = ((0..self.data.blocks()).cycle(), Vec::new());
-        let mut recent_error = None;
-        self.constrain(draft, stage);
-        for step in 0..steps {
-            batch.clear();
-            batch.extend(blocks.by_ref().take(batch_size));
-            gradient.parameters().for_each(|slope| *slope = 0.0);
-            let error = kernel::add_gradient(self.data, draft, &batch, &mut gradient) / batch_rows;
-            let recent = recent_error
-                .insert(recent_error.map_or(error, |recent| 0.9 * recent + 0.1 * error));
-            let factor = 1.0 / (batch_rows * (*recent + self.error_floor()));
-            gradient.parameters().for_each(|slope| *slope *= factor);
-            self.add_priors(draft, &uses, &mut gradient);
-            self.steer(draft, stage, &mut gradient);
+    pub(super) fn tune(&self, draft: &mut Draft, steps: usize, rate: f64) {
+        self.tune_towards(draft, &[], steps, rate);
+    }
 
-            draft
-                .parameters()
-                .enumerate()
-                .for_each(|(i, value)| values[i] = *value);
-            gradient
-                .parameters()
-                .enumerate()
-                .for_each(|(i, slope)| slopes[i] = *slope);
-            // Adam's first steps are all of full size, which would shake a draft that is nearly right.
-            let warm_up = ((step + 1) as f64 / 20.0).min(1.0);
+    /// Like [`tune`](Self::tune), while each term of `goals` gets its sharpness little by little, so
+    /// that the rest of the draft can follow.
+    pub(super) fn tune_towards(
+        &self,
+        draft: &mut Draft,
+        goals: &[(usize, f64)],
+        steps: usize,
+        rate: f64,
+    ) {
+        let steps = ((steps as f64 * self.effort).ceil() as usize).max(1);
+        dispatch!(Level::new(), simd => self.descend(simd, draft, goals, steps, rate));
+    }
+
+    #[inline(always)]
+    fn descend<S: Simd>(
+        &self,
+        simd: S,
+        draft: &mut Draft,
+        goals: &[(usize, f64)],
+        steps: usize,
+        rate: f64,
+    ) {
+        let data = self.data;
+        let bounds: Vec<[f64; 2]> = draft
+            .terms
+            .iter()
+            .flat_map(|term| self.bounds(term))
+            .collect();
+        let start: Vec<f64> = draft
+            .terms
+            .iter()
+            .flat_map(|term| [term.centre, term.sharpness])
+            .collect();
+        let (mut values, mut gradient) = (start.clone(), vec![0.0; start.len()]);
+        let (mut adam, mut pass, chains) = (
+            Adam::new(start.len()),
+            Pass::new(simd, data, draft),
+            self.chains(draft),
+        );
+        let mut recent = Tally::of(data, draft);
+        recent.fade(data.rows_per_batch() / (1.0 - RECENT) / recent.rows);
+        let mut slopes = Slopes {
+            error: 0.0,
+            misfit: 0.0,
+            counts: recent.counts.clone(),
+            sums: recent.sums.clone(),
+        };
+        for step in 0..steps {
+            // Starting from a place that depends on the draft reaches all of a long table.
+            let batch = data.batch((step + 97 * start.len()) % data.batches());
+            recent.fade(RECENT);
+            pass.conclude(draft);
+            pass.forward(draft, &batch, &mut recent);
+            self.prepare_step(draft, &recent, &mut slopes, &mut gradient);
+            pass.backward(draft, &batch, &slopes, &mut gradient);
+            let done = (step + 1) as f64;
             adam.step(
                 &mut values,
-                &slopes,
-                warm_up * cosine_decay(rate, step, steps),
+                &gradient,
+                (done / WARM_UP).min(1.0) * cosine_decay(rate, step, steps),
             );
-            draft
-                .parameters()
-                .enumerate()
-                .for_each(|(i, value)| *value = values[i]);
-            self.constrain(draft, stage);
-        }
-    }
 
-    fn add_priors(&self, draft: &Draft, uses: &[Vec<usize>], gradient: &mut Draft) {
-        let [_, linear, square] = self.condition_costs();
-        let per_row = 1.0 / self.evidence();
-        for (variable, slopes) in gradient.sets.iter_mut().enumerate() {
-            for ((slope, set), &uses) in slopes
-                .iter_mut()
-                .zip(&draft.sets[variable])
-                .zip(&uses[variable])
-            {
-                if variable < self.data.inputs {
-                    slope.sharpness +=
-                        per_row * uses as f64 * (linear + 2.0 * square * set.sharpness);
-                } else {
-                    slope.centre += per_row * uses as f64 * 2.0 * CONCLUSION_COST * set.centre;
+            let left = (1.0 - done / steps as f64 / CHANGED_BY).max(0.0);
+            for &(term, goal) in goals {
+                let (value, slack) = (
+                    &mut values[2 * term + 1],
+                    left * (start[2 * term + 1] - goal).abs(),
+                );
+                *value = value.max(goal - slack).min(goal + slack);
+            }
+            for (value, [low, high]) in values.iter_mut().zip(&bounds) {
+                *value = value.max(*low).min(*high);
+            }
+            for (term, values) in draft.terms.iter_mut().zip(values.chunks_exact(2)) {
+                (term.centre, term.sharpness) = (values[0], values[1]);
+            }
+            for chain in &chains {
+                straighten(&mut draft.terms, chain);
+                for &term in chain {
+                    (values[2 * term], values[2 * term + 1]) =
+                        (draft.terms[term].centre, draft.terms[term].sharpness);
                 }
             }
-        }
-        for (slope, rule) in gradient.rules.iter_mut().zip(&draft.rules) {
-            slope.log_weight += per_row * 2.0 * WEIGHT_COST * rule.log_weight;
         }
     }
 }

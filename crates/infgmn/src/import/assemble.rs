@@ -1,13 +1,13 @@
 //! From sections to an engine, in which outputs decided by the same rules form a block.
 
-use learn_core::check;
+use learn_core::{check, extent};
 
 use super::fault;
 use super::rule::{self, Written};
 use super::sections::{Kind, Section};
 use super::variable::Declared;
 use crate::engine::Block;
-use crate::{Engine, MAX_RULES, MAX_VARIABLES, Result, Rule, Variable};
+use crate::{Engine, MAX_RULES, MAX_VARIABLES, Result, Rule, Set, Variable};
 
 /// The most rules times inputs, which bounds the memory that a short file can claim.
 const MAX_CONDITIONS: usize = 10_000_000;
@@ -113,6 +113,7 @@ fn blocks(rules: &[Written], inputs: &[Declared], outputs: &[Declared]) -> Resul
             blocks.push(Block {
                 outputs: Vec::new(),
                 rules: rules.collect(),
+                evidence: Vec::new(),
             });
             previous = signature;
         }
@@ -145,12 +146,7 @@ fn premise(written: &Written, inputs: &[Declared], log_area: f64) -> Rule {
 
 /// An output's range in the file is the centroid's grid. The values that it can take are fewer.
 fn spanning_its_centres(output: &Variable) -> Variable {
-    let range = output
-        .sets
-        .iter()
-        .fold([f64::MAX, f64::MIN], |[low, high], set| {
-            [low.min(set.centre), high.max(set.centre)]
-        });
+    let range = extent(output.sets.iter().map(Set::centroid));
     Variable {
         range,
         ..output.clone()

@@ -17,7 +17,7 @@ pub const MAX_FLL_BYTES: usize = 64 << 20;
 impl Engine {
     /// Reads an engine in the fuzzylite language, such as an edited [`export`](Self::export).
     ///
-    /// It takes Gaussian terms, `and`, rule weights, `AlgebraicProduct` conjunction and implication,
+    /// It takes `Gaussian`, `Triangle`, `Trapezoid` and `Ramp` terms, `and`, rule weights, `AlgebraicProduct` conjunction and implication,
     /// `UnboundedSum` aggregation and the `Centroid`. Letter case does not matter.
     ///
     /// # Errors

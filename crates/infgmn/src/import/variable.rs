@@ -4,12 +4,19 @@ use std::collections::{HashMap, HashSet};
 
 use super::sections::{Entry, Kind, Section};
 use super::{fault, number};
-use crate::export::identifier::identifier;
+use crate::export::identifier::{RESERVED_MARK, identifier};
 use crate::names::{find, unused};
-use crate::{Result, Set, Variable};
+use crate::{Result, Set, Shape, Variable};
 
 /// An output term must lie within its range by this many widths, or other engines would cut it.
 const WHOLE_WIDTHS: f64 = 4.0;
+
+const SHAPES: [(&str, &str); 4] = [
+    ("Gaussian", "CENTRE WIDTH"),
+    ("Triangle", "LEFT PEAK RIGHT"),
+    ("Trapezoid", "LEFT FROM TO RIGHT"),
+    ("Ramp", "FOOT FULL"),
+];
 
 /// A variable, with what its file calls it and its terms.
 pub(super) struct Declared<'a> {
@@ -50,6 +57,9 @@ impl<'a> Declared<'a> {
         let mut words = HashSet::new();
         for entry in section.all("term") {
             let (term, mut set) = term(entry)?;
+            if section.kind == Kind::Output {
+                set = closed(set, declared.variable.range);
+            }
             if declared
                 .by_identifier
                 .insert(term.identifier, declared.terms.len())
@@ -87,16 +97,22 @@ impl<'a> Declared<'a> {
     /// The log of the area of an output term, up to a constant.
     pub(super) fn log_area(&self, term: usize) -> Result<f64> {
         let (
-            Set { centre, width, .. },
+            set,
             Term {
                 line,
                 identifier,
                 height,
             },
         ) = (&self.variable.sets[term], &self.terms[term]);
-        let [low, high] = [centre - WHOLE_WIDTHS * width, centre + WHOLE_WIDTHS * width];
-        if self.variable.covers(low) && self.variable.covers(high) {
-            return Ok(width.ln() + height.ln());
+        let reach = WHOLE_WIDTHS * set.width;
+        let [low, high] = set.corners().map_or(
+            [set.centre - reach, set.centre + reach],
+            |[left, .., right]| [left, right],
+        );
+        // Corners are kept as lengths, so one on the end of the range may round past it.
+        let slack = 1e-12 * (high - low);
+        if self.variable.covers(low + slack) && self.variable.covers(high - slack) {
+            return Ok(set.area().ln() + height.ln());
         }
         Err(fault(
             *line,
@@ -121,10 +137,16 @@ fn name_and_unit<'a>(section: &Section<'a>) -> (&'a str, &'a str) {
         .rsplit_once('_')
         .filter(|(_, count)| count.parse::<usize>().is_ok())
         .map(|(stem, _)| stem);
+    // Release 0.1.0 marked a reserved word with a bare underscore, and reserved fewer.
+    let bare = |name: &str| {
+        name.trim_end_matches(RESERVED_MARK)
+            .trim_end_matches('_')
+            .to_ascii_lowercase()
+    };
     let same = [Some(section.name), unnumbered]
         .into_iter()
         .flatten()
-        .any(|written| written.eq_ignore_ascii_case(&identifier(name)));
+        .any(|written| bare(written) == bare(&identifier(name)));
     (if same { name } else { section.name }, unit)
 }
 
@@ -148,39 +170,67 @@ fn range(section: &Section) -> Result<[f64; 2]> {
     }
 }
 
+/// A ramp on an output has the area that the range leaves it.
+fn closed(set: Set, [low, high]: [f64; 2]) -> Set {
+    match (set.shape, set.corners()) {
+        (Shape::RampUp, Some([foot, full, ..])) => {
+            Set::trapezoid(set.word, [foot, full, high.max(full), high.max(full)])
+        }
+        (Shape::RampDown, Some([.., full, foot])) => {
+            Set::trapezoid(set.word, [low.min(full), low.min(full), full, foot])
+        }
+        _ => set,
+    }
+}
+
 fn term(Entry { line, value, .. }: Entry<'_>) -> Result<(Term<'_>, Set)> {
-    let malformed = || {
-        fault(
-            line,
-            "expected `term: NAME Gaussian CENTRE WIDTH`, with a name of one word",
-        )
-    };
-    let words: Vec<&str> = value.split_whitespace().take(6).collect();
+    let words: Vec<&str> = value.split_whitespace().take(8).collect();
     let [identifier, shape, numbers @ ..] = &words[..] else {
-        return Err(malformed());
+        return Err(fault(
+            line,
+            "expected `term: NAME SHAPE NUMBERS`, with a name of one word",
+        ));
     };
-    if !shape.eq_ignore_ascii_case("Gaussian") {
+    let Some((shape, usage)) = SHAPES
+        .into_iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(shape))
+    else {
+        let known = SHAPES.map(|(known, _)| known).join(", ");
         return Err(fault(
             line,
             format!(
-                "the term shape `{shape}` is not supported; use `term: NAME Gaussian CENTRE WIDTH`"
+                "the term shape `{shape}` is not supported; use a name of one word and one of {known}"
             ),
         ));
-    }
+    };
     let numbers: Vec<f64> = numbers
         .iter()
         .map(|text| number(line, text))
         .collect::<Result<_>>()?;
-    let (centre, width, height) = match numbers[..] {
-        [centre, width] => (centre, width, 1.0),
-        [centre, width, height] if 0.0 < height && height <= 1.0 => (centre, width, height),
+    let malformed = || fault(line, format!("expected `term: NAME {shape} {usage}`"));
+    let (numbers, height) = match numbers.split_at_checked(usage.split(' ').count()) {
+        Some((numbers, [])) => (numbers, 1.0),
+        Some((numbers, &[height])) if 0.0 < height && height <= 1.0 => (numbers, height),
         _ => return Err(malformed()),
     };
-    let set = Set::new(identifier.replace('_', " ").trim(), centre, width);
+    let word = identifier
+        .trim_end_matches(RESERVED_MARK)
+        .replace('_', " ")
+        .trim()
+        .to_owned();
+    let set = match *numbers {
+        [foot, full] if shape == "Ramp" => Set::ramp(word, foot, full),
+        [centre, width] => Set::new(word, centre, width),
+        [left, peak, right] => Set::triangle(word, [left, peak, right]),
+        [left, from, to, right] => Set::trapezoid(word, [left, from, to, right]),
+        _ => return Err(malformed()),
+    };
     if !set.is_valid() {
         return Err(fault(
             line,
-            format!("`{identifier}` needs a width above 0, and numbers of at most 1e100"),
+            format!(
+                "`{identifier}` needs a width above 0, corners in rising order, and numbers of at most 1e100"
+            ),
         ));
     }
     Ok((

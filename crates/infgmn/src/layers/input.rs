@@ -1,11 +1,11 @@
 //! Layer 1: the columns, with their names, units and words.
 
-use learn_core::check;
-use ndarray::{Array2, ArrayView2, s};
+use learn_core::{Samples, check};
 use serde::{Deserialize, Serialize};
 
 use super::variables::check_words;
-use crate::{Error, MAX_VARIABLES, Result, words};
+use crate::words::Vocabulary;
+use crate::{Error, MAX_VARIABLES, Result, RuleBase, Variable};
 
 /// What the rules call one column of the data.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -18,7 +18,9 @@ pub struct Column {
 }
 
 impl Column {
-    /// A column without a unit, whose sets are called low … high.
+    /// A column without a unit, whose sets are called low … high by their values, with medium at
+    /// its mean. If it holds only 0 and 1 they are no and yes, and a name such as `door=open` then
+    /// reads "door is open" or "door is not open".
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
@@ -36,7 +38,7 @@ impl Column {
         }
     }
 
-    /// Words for its sets, from low to high, spread evenly over its range. A [`Fit`](crate::Fit)
+    /// Words for its sets, from low to high, each for an equal part of its range. A [`Fit`](crate::Fit)
     /// makes at most one set per word.
     pub fn words(self, words: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self {
@@ -46,8 +48,8 @@ impl Column {
         }
     }
 
-    /// Like [`words`](Self::words), each with the value that it roughly means. When there are fewer
-    /// sets than words, each set takes the word whose value is nearest.
+    /// Like [`words`](Self::words), each with the value that it roughly means. Each set takes the
+    /// word whose value is nearest to its centre.
     pub fn words_near(self, words: impl IntoIterator<Item = (impl Into<String>, f64)>) -> Self {
         let (words, meanings) = words
             .into_iter()
@@ -60,32 +62,26 @@ impl Column {
         }
     }
 
-    /// A word for each of the rising `centres`. Nearness is judged after `warp`.
-    pub(crate) fn name_sets(
+    /// Its own words, or else `count` built-in ones with "medium" at the middle of `span`.
+    /// `warp` takes values to the scale that `span` is on.
+    pub(crate) fn vocabulary(
         &self,
-        centres: &[f64],
-        range: [f64; 2],
+        count: usize,
+        span: [f64; 3],
         warp: impl Fn(f64) -> f64,
-    ) -> Vec<String> {
-        let own = self.words.len() >= centres.len();
-        let scale = if own {
-            self.words.clone()
+    ) -> Vocabulary {
+        let (words, [low, _, high]) = (self.words.clone(), span);
+        if words.is_empty() {
+            Vocabulary::standard(count, span)
+        } else if self.meanings.is_empty() {
+            let margin = (high - low) / (2 * words.len()) as f64;
+            Vocabulary::spread(words, [low + margin, low.midpoint(high), high - margin])
         } else {
-            words::standard(centres.len())
-        };
-        if scale.len() == centres.len() {
-            return scale;
+            Vocabulary {
+                words,
+                meanings: self.meanings.iter().copied().map(warp).collect(),
+            }
         }
-        let anchors = if own && !self.meanings.is_empty() {
-            self.meanings.iter().copied().map(&warp).collect()
-        } else {
-            words::evenly(range.map(&warp), scale.len())
-        };
-        let centres: Vec<f64> = centres.iter().copied().map(warp).collect();
-        words::nearest_in_order(&centres, &anchors)
-            .into_iter()
-            .map(|i| scale[i].clone())
-            .collect()
     }
 
     fn check(&self) -> Result<()> {
@@ -146,30 +142,24 @@ impl Schema {
         self.columns().try_for_each(Column::check)
     }
 
-    /// Inputs and targets side by side, as the mixture sees them.
-    pub(crate) fn join(
-        &self,
-        inputs: ArrayView2<f64>,
-        targets: ArrayView2<f64>,
-    ) -> Result<Array2<f64>> {
-        check::matrix("inputs", inputs, self.inputs.len())?;
-        check::matrix("targets", targets, self.outputs.len())?;
-        check::length("targets", "rows", targets.nrows(), inputs.nrows())?;
-        let mut joined = Array2::zeros((inputs.nrows(), inputs.ncols() + targets.ncols()));
-        joined.slice_mut(s![.., ..inputs.ncols()]).assign(&inputs);
-        joined.slice_mut(s![.., inputs.ncols()..]).assign(&targets);
-        Ok(joined)
+    /// The names and units of the variables of `rules`.
+    pub(crate) fn of(rules: &RuleBase) -> Self {
+        let column = |variable: &Variable| Column::new(&variable.name).unit(&variable.unit);
+        Self::new(
+            rules.input_variables().iter().map(column),
+            rules.output_variables().iter().map(column),
+        )
     }
-}
 
-/// Requires `columns` columns, in which NaN (a missing value) is allowed and infinity is not.
-pub(crate) fn check_inputs(inputs: ArrayView2<f64>, columns: usize) -> learn_core::Result<()> {
-    check::length("inputs", "columns", inputs.ncols(), columns)?;
-    if inputs.fold(false, |found, x| found | x.is_infinite()) {
-        check::finite(
-            "inputs",
-            inputs.mapv(|x| if x.is_nan() { 0.0 } else { x }).view(),
-        )?;
+    /// `given`, or else numbered columns, if that suits `samples`.
+    pub(crate) fn for_samples(given: Option<&Self>, samples: &Samples) -> Result<Self> {
+        let (inputs, outputs) = (samples.inputs().ncols(), samples.targets().ncols());
+        let schema = given
+            .cloned()
+            .unwrap_or_else(|| Self::numbered(inputs, outputs));
+        schema.check()?;
+        check::length("inputs", "columns", inputs, schema.inputs.len())?;
+        check::length("targets", "columns", outputs, schema.outputs.len())?;
+        Ok(schema)
     }
-    Ok(())
 }

@@ -1,15 +1,21 @@
 //! Layer 2: the incremental mixture, and the published network around it.
 
-use igmm::{Covariance, Igmm};
-use learn_core::{FormatVersion, check};
+use std::sync::OnceLock;
+
+use igmm::Igmm;
+use learn_core::{Estimator, FormatVersion, OnProgress, Regressor, Samples, check, silent};
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, MAX_RULES, Result, Rule, RuleBase, Schema, Set, Variable};
+use crate::words::{NO_YES, Vocabulary};
+use crate::{
+    Error, MAX_RULES, Memberships, OnePass, Result, Rule, RuleBase, Schema, Set, Variable,
+};
 
-/// The settings of one-pass learning: those of its mixture.
-pub use igmm::Params as OnePass;
-
+/// The built-in words of a variable.
+const WORDS: usize = 7;
+/// A column from 0 to 1 whose sets all lie this near an end says no or yes.
+const FLAG_SLACK: f64 = 1e-3;
 /// Conclusions that differ by less than this share of their range are equal.
 const ROUNDING: f64 = 1e-13;
 
@@ -25,19 +31,28 @@ const ROUNDING: f64 = 1e-13;
 /// network.learn(array![1.0].view(), array![0.0].view())?;
 /// assert_eq!(network.rule_base()?.rules().len(), 2);
 /// assert!(network.recall(array![[0.1]].view())?[[0, 0]] > 0.99);
+///
+/// // The same, layer by layer.
+/// let memberships = network.fuzzify(&[0.1])?;
+/// let firings = network.fire(&memberships)?;
+/// assert!(network.defuzzify(&firings)?[0] > 0.99);
 /// # Ok::<(), infgmn::Error>(())
 /// ```
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(try_from = "Unchecked")]
 pub struct Infgmn {
     version: FormatVersion<1>,
     schema: Schema,
     mixture: Igmm,
+    /// Made again when first needed after learning.
+    #[serde(skip)]
+    rules: OnceLock<Result<RuleBase>>,
 }
 
 #[derive(Deserialize)]
 struct Unchecked {
-    version: FormatVersion<1>,
+    #[serde(rename = "version")]
+    _version: FormatVersion<1>,
     schema: Schema,
     mixture: Igmm,
 }
@@ -45,13 +60,38 @@ struct Unchecked {
 impl TryFrom<Unchecked> for Infgmn {
     type Error = Error;
 
-    fn try_from(
-        Unchecked {
-            version,
-            schema,
-            mixture,
-        }: Unchecked,
-    ) -> Result<Self> {
+    fn try_from(saved: Unchecked) -> Result<Self> {
+        Self::from_parts(saved.schema, saved.mixture)
+    }
+}
+
+impl PartialEq for Infgmn {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.schema, &self.mixture) == (&other.schema, &other.mixture)
+    }
+}
+
+impl Infgmn {
+    /// The published settings for iris: δ 0.2 and τ_nov 0.01, uncapped up to [`MAX_RULES`]. The
+    /// published `.pruning(1000, 800.0)` is left to the caller, because on a longer stream it
+    /// removes all rules but one.
+    pub fn published() -> OnePass {
+        OnePass::default()
+            .spread(0.2)
+            .novelty(0.01)
+            .max_components(MAX_RULES)
+    }
+
+    /// An untrained network.
+    ///
+    /// # Errors
+    /// If a setting or the schema is invalid.
+    pub fn new(schema: Schema, settings: OnePass) -> Result<Self> {
+        let mixture = Igmm::new(schema.columns().count(), settings.params)?;
+        Self::from_parts(schema, mixture)
+    }
+
+    pub(super) fn from_parts(schema: Schema, mixture: Igmm) -> Result<Self> {
         schema.check()?;
         check::length(
             "the mixture",
@@ -59,41 +99,18 @@ impl TryFrom<Unchecked> for Infgmn {
             mixture.columns(),
             schema.columns().count(),
         )?;
-        Ok(Self {
-            version,
-            schema,
-            mixture,
-        })
-    }
-}
-
-impl Infgmn {
-    /// The published settings for iris: diagonal covariance, δ 0.2 and τ_nov 0.01, uncapped up to
-    /// [`MAX_RULES`]. The published `.pruning(1000, 800.0)` is left to the caller, because on a
-    /// longer stream it removes all rules but one.
-    pub fn published() -> OnePass {
-        OnePass::default()
-            .covariance(Covariance::Diagonal)
-            .spread(0.2)
-            .novelty(0.01)
-            .max_components(MAX_RULES)
-    }
-
-    /// An untrained network. Ranges in `settings` list the inputs and then the outputs.
-    ///
-    /// # Errors
-    /// If a setting or the schema is invalid.
-    pub fn new(schema: Schema, settings: OnePass) -> Result<Self> {
-        let mixture = Igmm::new(schema.columns().count(), settings)?;
-        Unchecked {
+        let network = Self {
             version: FormatVersion,
             schema,
             mixture,
-        }
-        .try_into()
+            rules: OnceLock::new(),
+        };
+        network.rules.get_or_init(|| network.make_rules());
+        Ok(network)
     }
 
-    /// Learns a whole table in one pass. Ranges that `settings` lacks are taken from all its rows.
+    /// Learns a whole table in one pass, as [`Estimator::fit`] does. Ranges that `settings` lacks
+    /// are taken from all its rows.
     ///
     /// # Errors
     /// As [`new`](Self::new) and [`learn_batch`](Self::learn_batch), or if there are no rows.
@@ -103,13 +120,9 @@ impl Infgmn {
         inputs: ArrayView2<f64>,
         targets: ArrayView2<f64>,
     ) -> Result<Self> {
-        let mixture = Igmm::fit(schema.join(inputs, targets)?.view(), settings)?;
-        Unchecked {
-            version: FormatVersion,
-            schema,
-            mixture,
-        }
-        .try_into()
+        settings
+            .schema(schema)
+            .fit(&Samples::with_gaps(inputs, targets)?)
     }
 
     /// Learning mode, for one sample.
@@ -120,22 +133,52 @@ impl Infgmn {
         self.learn_batch(input.insert_axis(Axis(0)), target.insert_axis(Axis(0)))
     }
 
-    /// Learning mode, for rows in order.
+    /// Learning mode, for rows in order. NaN marks a missing input.
     ///
     /// # Errors
-    /// If a shape is wrong or a value is not finite. The network is then left as it was.
+    /// If a shape is wrong, an input is infinite or a target is not finite. The network is then
+    /// left as it was.
     pub fn learn_batch(&mut self, inputs: ArrayView2<f64>, targets: ArrayView2<f64>) -> Result<()> {
-        Ok(self
-            .mixture
-            .learn_batch(self.schema.join(inputs, targets)?.view())?)
+        if inputs.nrows() == 0 && targets.nrows() == 0 {
+            return Ok(());
+        }
+        self.learn_samples(&Samples::with_gaps(inputs, targets)?, &mut silent)
     }
 
-    /// Recalling mode. For many calls, keep the [`rule_base`](Self::rule_base) and ask that.
+    pub(super) fn learn_samples(
+        &mut self,
+        samples: &Samples,
+        on_progress: OnProgress,
+    ) -> Result<()> {
+        samples.check_shape(self)?;
+        self.mixture
+            .learn_with_progress(samples.joined()?.view(), on_progress)?;
+        self.rules.take();
+        Ok(())
+    }
+
+    /// Recalling mode: [`fuzzify`](Self::fuzzify), [`fire`](Self::fire) and
+    /// [`defuzzify`](Self::defuzzify) for each row.
     ///
     /// # Errors
     /// If the network is untrained, or as [`RuleBase::recall`].
     pub fn recall(&self, inputs: ArrayView2<f64>) -> Result<Array2<f64>> {
-        self.rule_base()?.recall(inputs)
+        self.rules()?.recall(inputs)
+    }
+
+    /// Layer 3, as [`RuleBase::fuzzify`]. An untrained network gives an error.
+    pub fn fuzzify(&self, row: &[f64]) -> Result<Memberships> {
+        self.rules()?.fuzzify(row)
+    }
+
+    /// Layer 4, as [`RuleBase::fire`]. An untrained network gives an error.
+    pub fn fire(&self, memberships: &Memberships) -> Result<Vec<f64>> {
+        self.rules()?.fire(memberships)
+    }
+
+    /// Layer 5, as [`RuleBase::defuzzify`]. An untrained network gives an error.
+    pub fn defuzzify(&self, firings: &[f64]) -> Result<Vec<f64>> {
+        self.rules()?.defuzzify(firings)
     }
 
     /// The mixture over inputs and outputs.
@@ -148,12 +191,24 @@ impl Infgmn {
     /// # Errors
     /// If the network is untrained.
     pub fn rule_base(&self) -> Result<RuleBase> {
+        self.rules().cloned()
+    }
+
+    pub(super) fn rules(&self) -> Result<&RuleBase> {
+        self.rules
+            .get_or_init(|| self.make_rules())
+            .as_ref()
+            .map_err(Error::clone)
+    }
+
+    fn make_rules(&self) -> Result<RuleBase> {
         let components = self.mixture.components();
         check::at_least("samples learned", components.len(), 1)?;
         let widths: Vec<_> = components
             .iter()
             .map(|c| c.variances().mapv(f64::sqrt))
             .collect();
+        let priors = self.mixture.priors();
         let mut ranks = vec![Vec::new(); components.len()];
         let (mut inputs, count) = (Vec::new(), self.schema.inputs.len());
         for (i, (column, &range)) in self
@@ -178,31 +233,71 @@ impl Infgmn {
                 .iter_mut()
                 .zip(places)
                 .for_each(|(ranks, place)| ranks.push(place));
-            let centres: Vec<f64> = shapes.iter().map(|&[centre, _]| centre).collect();
-            let words = column.name_sets(&centres, range, |x| x).into_iter();
+            // A column that has had only gaps counts as 0.
+            let range = if range[0] <= range[1] {
+                range
+            } else {
+                [0.0; 2]
+            };
+            let means = components.iter().map(|component| component.mean()[i]);
+            let mean = means.zip(&priors).map(|(mean, prior)| mean * prior).sum();
+            let centres = || shapes.iter().map(|&[centre, _]| centre);
+            let span = [range[0], mean, range[1]];
+            let is_flag =
+                range == [0.0, 1.0] && centres().all(|c| (c - c.round()).abs() < FLAG_SLACK);
+            let vocabulary = if is_flag && column.words.is_empty() {
+                Vocabulary::spread(NO_YES.map(String::from).into(), span)
+            } else {
+                column.vocabulary(WORDS, span, |value| value)
+            };
+            let words = vocabulary.name(centres()).into_iter();
             let sets = words
                 .zip(shapes)
                 .map(|(word, [centre, width])| Set::new(word, centre, width));
             inputs.push(Variable::new(&column.name, range, sets).unit(&column.unit));
         }
         let outputs = inputs.split_off(count);
-        let rules =
-            ranks
-                .iter()
-                .zip(self.mixture.priors())
-                .zip(&widths)
-                .map(|((ranks, prior), widths)| Rule {
-                    conditions: ranks[..count].iter().copied().map(Some).collect(),
-                    conclusions: ranks[count..].to_vec(),
-                    // The published sets are densities and ours peak at 1, so the weight takes the difference.
-                    log_weight: prior.ln()
-                        - widths
-                            .iter()
-                            .take(count)
-                            .map(|width| width.ln())
-                            .sum::<f64>(),
-                });
+        let rules = ranks
+            .iter()
+            .zip(priors)
+            .zip(&widths)
+            .map(|((ranks, prior), widths)| Rule {
+                conditions: ranks[..count].iter().copied().map(Some).collect(),
+                conclusions: ranks[count..].to_vec(),
+                // The published sets are densities and ours peak at 1, so the weight takes the difference.
+                log_weight: prior.ln()
+                    - widths
+                        .iter()
+                        .take(count)
+                        .map(|width| width.ln())
+                        .sum::<f64>(),
+            });
         RuleBase::new(inputs, outputs, rules.collect())
+    }
+}
+
+const UNTRAINED: learn_core::Error = learn_core::Error::InvalidModel {
+    reason: "it has not learned any sample yet",
+};
+
+/// The first prediction after [`learn`](Infgmn::learn) makes the rules again, which allocates.
+impl Regressor for Infgmn {
+    fn inputs(&self) -> usize {
+        self.schema.inputs.len()
+    }
+
+    fn outputs(&self) -> usize {
+        self.schema.outputs.len()
+    }
+
+    fn predict(&self, inputs: ArrayView2<f64>) -> learn_core::Result<Array2<f64>> {
+        self.rules().or(Err(UNTRAINED))?.predict(inputs)
+    }
+
+    fn predict_row(&self, inputs: &[f64], outputs: &mut [f64]) -> learn_core::Result<()> {
+        self.rules()
+            .or(Err(UNTRAINED))?
+            .predict_row(inputs, outputs)
     }
 }
 

@@ -3,7 +3,8 @@
 use learn_core::{FormatVersion, check};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, Variable};
+use super::plan::Plan;
+use crate::{Error, Evidence, Memberships, Result, Variable};
 
 /// The most rules in a rule base, and the most sets on a variable.
 pub const MAX_RULES: usize = 20_000;
@@ -83,26 +84,32 @@ impl Rule {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Unchecked")]
 pub struct RuleBase {
-    version: FormatVersion<1>,
+    version: FormatVersion<2>,
     inputs: Vec<Variable>,
     outputs: Vec<Variable>,
     rules: Vec<Rule>,
+    evidence: Vec<Evidence>,
+    #[serde(skip)]
+    pub(super) plan: Plan,
 }
 
 #[derive(Deserialize)]
 struct Unchecked {
     #[serde(rename = "version")]
-    _version: FormatVersion<1>,
+    _version: FormatVersion<2>,
     inputs: Vec<Variable>,
     outputs: Vec<Variable>,
     rules: Vec<Rule>,
+    /// Since version 2.
+    #[serde(default)]
+    evidence: Vec<Evidence>,
 }
 
 impl TryFrom<Unchecked> for RuleBase {
     type Error = Error;
 
     fn try_from(parts: Unchecked) -> Result<Self> {
-        Self::new(parts.inputs, parts.outputs, parts.rules)
+        Self::new(parts.inputs, parts.outputs, parts.rules)?.with_evidence(parts.evidence)
     }
 }
 
@@ -115,9 +122,8 @@ impl RuleBase {
     pub fn new(inputs: Vec<Variable>, outputs: Vec<Variable>, rules: Vec<Rule>) -> Result<Self> {
         check::at_least("inputs", inputs.len(), 1)?;
         check::at_least("outputs", outputs.len(), 1)?;
-        check::at_least("rules", rules.len(), 1)?;
         check::at_most("variables", inputs.len() + outputs.len(), MAX_VARIABLES)?;
-        check::at_most("rules", rules.len(), MAX_RULES)?;
+        check::count("rules", rules.len(), 1..=MAX_RULES)?;
         inputs
             .iter()
             .chain(&outputs)
@@ -132,10 +138,40 @@ impl RuleBase {
         }
         Ok(Self {
             version: FormatVersion,
+            plan: Plan::new(&inputs, &outputs, &rules),
             inputs,
             outputs,
             rules,
+            evidence: Vec::new(),
         })
+    }
+
+    pub(crate) fn with_evidence(self, evidence: Vec<Evidence>) -> Result<Self> {
+        for Evidence { share, means, .. } in &evidence {
+            check::length("the evidence", "rules", evidence.len(), self.rules.len())?;
+            check::in_range("a rule's share of the rows", *share, 0.0..=1.0)?;
+            check::row("a rule's evidence", means, self.outputs.len())?;
+        }
+        Ok(Self { evidence, ..self })
+    }
+
+    /// What the training rows showed of each rule. Empty unless the rules are as they were fitted.
+    pub fn evidence(&self) -> &[Evidence] {
+        &self.evidence
+    }
+
+    /// Layer 4: each rule's share of the total firing, which is its weight times its memberships.
+    ///
+    /// # Errors
+    /// If the memberships are those of other variables.
+    pub fn fire(&self, memberships: &Memberships) -> Result<Vec<f64>> {
+        let logs = memberships.logs.concat();
+        check::length("memberships", "sets", logs.len(), self.plan.terms.len())?;
+        let mut firings = vec![0.0; self.plan.padded_rules()];
+        self.plan.fire(&logs, &mut firings);
+        firings.truncate(self.rules.len());
+        let total: f64 = firings.iter().sum();
+        Ok(firings.iter().map(|firing| firing / total).collect())
     }
 
     /// A copy whose inputs, outputs and rules `edit` has changed, such as by an optimiser.
@@ -185,6 +221,11 @@ impl RuleBase {
     pub fn weights(&self) -> Vec<f64> {
         relative_log_weights(&self.rules).map(f64::exp).collect()
     }
+}
+
+/// Whether some rules count for more than others.
+pub(crate) fn are_weighted(rules: &[Rule]) -> bool {
+    relative_log_weights(rules).any(|log_weight| log_weight != 0.0)
 }
 
 /// Each rule's log-weight less the largest.

@@ -5,48 +5,46 @@ use std::collections::HashSet;
 use learn_core::check;
 use serde::{Deserialize, Serialize};
 
+use super::set::LARGEST;
 use crate::number::rounded;
-use crate::{Error, MAX_RULES, Result};
+use crate::{Error, MAX_RULES, Result, RuleBase, Set};
 
-/// The largest magnitude of a centre, width or range, and the inverse of the smallest width.
-const LARGEST: f64 = 1e100;
 /// A span below this counts as none, so that a fraction of any span is still a valid width.
 const NARROWEST: f64 = 1e-90;
 
-/// A Gaussian fuzzy set, exp(−½ ((x − centre) / width)²).
-///
-/// On an output it counts with unit area, so only its centre affects the result.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Set {
-    /// What the rules call it.
-    pub word: String,
-    /// Where the membership is 1, in the variable's unit.
-    pub centre: f64,
-    /// Its standard deviation, above 0, in the variable's unit.
-    pub width: f64,
+/// How far one row belongs to each set of each input, as [`RuleBase::fuzzify`] finds it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Memberships {
+    /// Logarithms, which still rank the rules where the memberships round to 0.
+    pub(super) logs: Vec<Vec<f64>>,
 }
 
-impl Set {
-    /// A set. It is checked when it joins a [`RuleBase`](crate::RuleBase).
-    pub fn new(word: impl Into<String>, centre: f64, width: f64) -> Self {
-        Self {
-            word: word.into(),
-            centre,
-            width,
-        }
+impl Memberships {
+    /// For each input, its membership of each set, from 0 to 1. For a missing input that is
+    /// integrated out, it is the set's width.
+    pub fn degrees(&self) -> Vec<Vec<f64>> {
+        let degrees = |logs: &Vec<f64>| logs.iter().map(|log| log.exp()).collect();
+        self.logs.iter().map(degrees).collect()
     }
+}
 
-    /// How far `value` belongs to the set, from 0 to 1.
-    pub fn membership(&self, value: f64) -> f64 {
-        self.log_membership(value).exp()
-    }
-
-    pub(crate) fn log_membership(&self, value: f64) -> f64 {
-        -0.5 * ((value - self.centre) / self.width).powi(2)
-    }
-
-    pub(crate) fn is_valid(&self) -> bool {
-        self.centre.abs() <= LARGEST && (1.0 / LARGEST..=LARGEST).contains(&self.width)
+impl RuleBase {
+    /// Layer 3: the memberships of `row`, in which NaN marks a missing input.
+    ///
+    /// # Errors
+    /// As [`recall`](Self::recall).
+    pub fn fuzzify(&self, row: &[f64]) -> Result<Memberships> {
+        check::row_with_gaps("inputs", row, self.plan.inputs.len())?;
+        let mut logs = vec![0.0; self.plan.terms.len()];
+        self.plan.fuzzify(row, &mut logs);
+        let logs = self
+            .plan
+            .inputs
+            .iter()
+            .map(|input| logs[input.terms.clone()].to_vec());
+        Ok(Memberships {
+            logs: logs.collect(),
+        })
     }
 }
 
@@ -63,6 +61,9 @@ pub struct Variable {
     pub sets: Vec<Set>,
     /// The value assumed when this input is missing. Without one, the input is integrated out.
     pub assumed: Option<f64>,
+    /// Outside these limits an input counts as missing, as with 999 for "unknown". Exports drop them.
+    #[serde(default)]
+    pub plausible: Option<[f64; 2]>,
 }
 
 impl Variable {
@@ -78,6 +79,7 @@ impl Variable {
             range,
             sets: sets.into_iter().collect(),
             assumed: None,
+            plausible: None,
         }
     }
 
@@ -88,6 +90,19 @@ impl Variable {
             unit: unit.into(),
             ..self
         }
+    }
+
+    /// An output with a Gaussian for each word and value. Their widths only serve the pictures.
+    pub(crate) fn concluding(mut self, values: impl IntoIterator<Item = (String, f64)>) -> Self {
+        self.sets = values
+            .into_iter()
+            .map(|(word, value)| Set::new(word, value, 1.0))
+            .collect();
+        let [low, high] = self.extent();
+        self.sets
+            .iter_mut()
+            .for_each(|set| set.width = (high - low) / 25.0);
+        self
     }
 
     /// Whether `value` lies within the trained range.
@@ -105,7 +120,7 @@ impl Variable {
     /// The span of the range and the centres together, which is never empty.
     pub(crate) fn extent(&self) -> [f64; 2] {
         let [low, high] = self.sets.iter().fold(self.range, |[low, high], set| {
-            [low.min(set.centre), high.max(set.centre)]
+            [low.min(set.centroid()), high.max(set.centroid())]
         });
         if high - low > NARROWEST {
             return [low, high];
@@ -129,10 +144,16 @@ impl Variable {
         if self.assumed.is_some_and(|value| !value.is_finite()) {
             return fault("the value assumed when it is missing must be finite".into());
         }
+        if self
+            .plausible
+            .is_some_and(|[from, to]| !(from <= low && high <= to && (to - from).is_finite()))
+        {
+            return fault("its plausible values must be finite and include its range".into());
+        }
         if let Some(set) = self.sets.iter().find(|set| !set.is_valid()) {
             return fault(format!(
-                "`{}` needs a finite centre and a width above 0, but has {:?} and {:?}",
-                set.word, set.centre, set.width
+                "`{}` needs a finite centre and a width above 0, but is {:?} at {:?} with width {:?}",
+                set.word, set.shape, set.centre, set.width
             ));
         }
         check_words(&self.name, self.sets.iter().map(|set| &set.word))

@@ -1,4 +1,7 @@
-use infgmn::{Column, Engine, Fit, Format, Infgmn, Monotone, Readability, Schema};
+use infgmn::{
+    Column, Engine, Estimator, Fit, Format, Infgmn, Interpolation, Monotone, Readability, Samples,
+    Schema,
+};
 use ndarray::{Array2, array, s};
 
 use crate::{column_of, push_law, quick, scatter};
@@ -40,6 +43,9 @@ fn degenerate_tables_and_distant_rows_give_finite_answers() {
         for base in [
             network.rule_base().unwrap(),
             fit(quick(4)),
+            Interpolation::at_most(6)
+                .fit(&Samples::new(inputs.view(), targets.view()).unwrap())
+                .unwrap(),
             fit(quick(4).monotone(0, Monotone::Falling)),
         ] {
             assert!(
@@ -103,10 +109,16 @@ fn bad_data_is_refused_and_changes_nothing() {
             .regression(good.slice(s![..0, ..]), good.slice(s![..0, ..]))
             .is_err()
     );
+    let uneven = Samples::new(good.view(), good.view())
+        .unwrap()
+        .weighted(array![1.0, 2.0].view())
+        .unwrap();
     assert!(
-        quick(2)
-            .weighted_regression(good.view(), good.view(), array![1.0, -1.0].view())
-            .is_err()
+        Infgmn::published()
+            .fit(&uneven)
+            .unwrap_err()
+            .to_string()
+            .contains("weights")
     );
     assert!(
         quick(1)
@@ -132,20 +144,6 @@ fn each_bad_setting_is_named() {
                 ..usual
             }),
             "sets",
-        ),
-        (
-            quick(2).readability(Readability {
-                separation: -1.0,
-                ..usual
-            }),
-            "separation",
-        ),
-        (
-            quick(2).readability(Readability {
-                weight_ratio: 0.5,
-                ..usual
-            }),
-            "ratio",
         ),
         (words(Column::new("x").words(["a", "a"])), "two sets"),
         (

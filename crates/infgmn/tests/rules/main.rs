@@ -1,12 +1,13 @@
 //! The fuzzy learner's behaviour, through its public interface.
 
-mod candour;
 mod fitting;
 mod fll;
 mod hostile;
 mod one_pass;
 mod recall;
 mod saving;
+mod shapes;
+mod truth;
 mod writing;
 
 use infgmn::{Fit, Rule, RuleBase, Set, Variable};

@@ -1,5 +1,5 @@
 use approx::assert_abs_diff_eq;
-use infgmn::{Infgmn, Schema};
+use infgmn::{Estimator, Infgmn, OnePass, Samples, Schema};
 use ndarray::{Array2, Axis};
 
 use crate::scatter;
@@ -49,4 +49,24 @@ fn learning_resumes_after_saving() {
         .into_iter()
         .for_each(|row| loaded.learn(row, row).unwrap());
     assert_eq!(loaded, network);
+}
+
+#[test]
+fn one_pass_in_time_order_predicts_mackey_glass() {
+    let mut series = vec![1.2_f64; 171];
+    for step in 0..18_000 {
+        let (now, delayed) = (series[step + 170], series[step]);
+        series.push(now + 0.1 * (0.2 * delayed / (1.0 + delayed.powi(10)) - 0.1 * now));
+    }
+    let table = Array2::from_shape_fn((1500, 5), |(row, lag)| series[2000 + 10 * (row + 6 * lag)]);
+    let (seen, unseen) = table.view().split_at(Axis(0), 1000);
+    let ((inputs, targets), (unseen, truth)) =
+        (seen.split_at(Axis(1), 4), unseen.split_at(Axis(1), 4));
+    let network = OnePass::default()
+        .fit(&Samples::new(inputs, targets).unwrap())
+        .unwrap();
+    // A straight line has 0.097.
+    assert!(
+        learn_core::metrics::rmse(truth, network.recall(unseen).unwrap().view()).unwrap() < 0.04
+    );
 }

@@ -30,7 +30,11 @@ proptest! {
     fn recall_equals_the_numerical_centroid(base in rule_bases()) {
         let rows = scatter(11, 2);
         for ((row, output), &recalled) in base.recall(rows.view()).unwrap().indexed_iter() {
-            assert_abs_diff_eq!(recalled, numerical_centroid(&base, &rows.row(row).to_vec(), output), epsilon = 1e-9);
+            let row = rows.row(row).to_vec();
+            assert_abs_diff_eq!(recalled, numerical_centroid(&base, &row, output), epsilon = 1e-9);
+            prop_assert_eq!(recalled, base.recall_row(&row).unwrap()[output]);
+            let firings = base.fire(&base.fuzzify(&row).unwrap()).unwrap();
+            assert_abs_diff_eq!(recalled, base.defuzzify(&firings).unwrap()[output], epsilon = 1e-12);
         }
     }
 }

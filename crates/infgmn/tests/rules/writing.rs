@@ -5,8 +5,8 @@ use crate::push_law;
 
 #[test]
 fn text_reads_as_sentences_with_a_glossary() {
-    let expected = " 1. IF gap is touching THEN push is strong (about 2,000 N)  [weight 1]
- 2. IF gap is quite far THEN push is none (about 0 N)  [weight 1]
+    let expected = " 1. IF gap is touching THEN push is strong (about 2,000 N)
+ 2. IF gap is quite far THEN push is none (about 0 N)
 
 variable  word       means about  at least half true  trained on
 gap       touching   0 m          -0.118 to 0.118 m   -0.1 to 0.6 m

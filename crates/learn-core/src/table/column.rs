@@ -11,7 +11,7 @@ const MAX_GRADES: usize = 12;
 /// One column of a table.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct Column {
+pub struct TableColumn {
     /// The header's cell, or else the column's number from 1.
     pub name: String,
     /// The cells below the header.
@@ -27,7 +27,7 @@ pub enum Values {
     Texts(Vec<Option<String>>),
 }
 
-impl Column {
+impl TableColumn {
     pub(super) fn text<'a>(name: String, cells: impl Iterator<Item = (u64, &'a str)>) -> Self {
         let mut spellings = HashMap::new();
         let mut spell =

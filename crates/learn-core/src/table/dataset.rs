@@ -1,6 +1,6 @@
 //! Turns a table into the arrays that learners take.
 
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::Array2;
 
 use super::{Table, TableError, Values};
 use crate::{Labels, Result, check};
@@ -15,7 +15,7 @@ const MIN_ROWS_FOR_IDS: usize = 20;
 #[non_exhaustive]
 pub struct Dataset {
     /// One row per sample. A text column becomes one column of 0 and 1 per text, all 0 where the
-    /// cell is missing. A missing number is NaN, which learners refuse: see [`fill_missing`].
+    /// cell is missing. A missing number is NaN: see [`Samples::with_gaps`](crate::Samples::with_gaps).
     pub inputs: Array2<f64>,
     /// The name of each column of `inputs`, such as `width` or `door=open`.
     pub input_names: Vec<String>,
@@ -120,21 +120,6 @@ impl Table {
             skipped_columns,
         })
     }
-}
-
-/// A copy of `data` with each NaN replaced by that column's mean in `training`, or by 0 if it has
-/// none. Taking the means from the training rows keeps held-out rows unseen.
-pub fn fill_missing(data: ArrayView2<f64>, training: ArrayView2<f64>) -> Result<Array2<f64>> {
-    check::length("data", "columns", data.ncols(), training.ncols())?;
-    let mut filled = data.to_owned();
-    for (mut column, known) in filled.axis_iter_mut(Axis(1)).zip(training.columns()) {
-        let known = known.iter().filter(|value| !value.is_nan());
-        let mean = known.zip(1..).fold(0.0, |mean, (value, count)| {
-            mean + (value - mean) / f64::from(count)
-        });
-        column.mapv_inplace(|value| if value.is_nan() { mean } else { value });
-    }
-    Ok(filled)
 }
 
 fn check_texts(column: &str, labels: &Labels) -> Result<(), TableError> {

@@ -23,8 +23,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use self::cell::DecimalMark;
-pub use self::column::{Column, Values};
-pub use self::dataset::{Dataset, Target, fill_missing};
+pub use self::column::{TableColumn, Values};
+pub use self::dataset::{Dataset, Target};
 pub use self::error::TableError;
 
 const MAX_BYTES: usize = 256 << 20;
@@ -32,12 +32,12 @@ const MAX_BYTES: usize = 256 << 20;
 /// Named columns of equal length.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Table {
-    columns: Vec<Column>,
+    columns: Vec<TableColumn>,
 }
 
 impl Table {
     /// The columns, from left to right.
-    pub fn columns(&self) -> &[Column] {
+    pub fn columns(&self) -> &[TableColumn] {
         &self.columns
     }
 }
@@ -85,9 +85,9 @@ impl TableReader {
         for (index, name) in names.into_iter().enumerate() {
             let cells = rows.iter().map(|row| (row.line, row.cell(index)));
             columns.push(if forced.contains(&index) {
-                Column::text(name, cells)
+                TableColumn::text(name, cells)
             } else {
-                Column::infer(name, cells, mark)?
+                TableColumn::infer(name, cells, mark)?
             });
         }
         Ok(Table { columns })

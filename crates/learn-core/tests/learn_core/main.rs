@@ -3,5 +3,6 @@
 mod basics;
 #[cfg(feature = "least-squares")]
 mod least_squares;
+mod outliers;
 #[cfg(feature = "table")]
 mod table;

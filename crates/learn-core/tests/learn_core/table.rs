@@ -1,5 +1,6 @@
+use learn_core::fill_missing;
 use learn_core::seeded_rng;
-use learn_core::table::{Dataset, TableError, TableReader, Target, fill_missing};
+use learn_core::table::{Dataset, TableError, TableReader, Target};
 use ndarray::array;
 use rand::RngExt;
 

@@ -56,6 +56,7 @@ pub(crate) fn run(
         held_out => objective.loss(parameters, held_out),
     };
 
+    network.fences.widen(samples);
     let mut parameters = network.parameters.clone();
     let (mut best_score, mut best_step) = (judge(&parameters), 0);
     let limit = (RUNAWAY * best_score.max(objective.emphasis)).min(f64::MAX);

@@ -19,8 +19,8 @@ fn damaged_and_newer_files_are_refused() {
     for (text, message) in [
         (SAVED[..100].to_owned(), "EOF"),
         (
-            SAVED.replace("version\": 1", "version\": 2"),
-            "version 2 is newer",
+            SAVED.replace("version\": 1", "version\": 3"),
+            "version 3 is newer",
         ),
         (SAVED.replace("[2]", "[3]"), "expected 10 values, found 7"),
         (SAVED.replace("[2.0]", "[0.0]"), "scale"),

@@ -1,10 +1,12 @@
 use learn_core::least_squares::{LeastSquares, Solution};
-use learn_core::{Result, Samples, Scaler, seeded_rng};
+use learn_core::{Fences, Result, Samples, Scaler, seeded_rng};
 use ndarray::{Array1, Array2, Axis, aview1, s};
 use rand::seq::SliceRandom;
 
 use crate::{Method, Rbf, Ridge, Trainer, Units, kernel};
 
+/// Wide units cancel only near the rows, and swing far beyond this many spans.
+const FENCE_MARGIN: f64 = 0.25;
 /// Fewer rows say nothing about the noise.
 const MIN_ROWS_FOR_RIDGE: usize = 10;
 
@@ -15,6 +17,7 @@ pub(crate) struct Problem<'a> {
     pub targets: Array2<f64>,
     /// With a mean of 1.
     pub weights: Array1<f64>,
+    fences: Fences,
     input_scaler: Scaler,
     pub target_scaler: Scaler,
 }
@@ -35,6 +38,7 @@ impl<'a> Problem<'a> {
             targets: target_scaler.transform(targets.view())?,
             weights: samples.weights().select(Axis(0), &rows)
                 * (rows.len() as f64 / samples.rows() as f64),
+            fences: Fences::around(samples, FENCE_MARGIN),
             input_scaler,
             target_scaler,
         })
@@ -95,6 +99,8 @@ impl<'a> Problem<'a> {
             self.input_scaler.restore(units.centres())?.view(),
             widths.view(),
         )?;
-        Rbf::new(units, self.restore_weights(solution.weights).view())
+        let mut network = Rbf::new(units, self.restore_weights(solution.weights).view())?;
+        network.fences = self.fences.clone();
+        Ok(network)
     }
 }

@@ -1,6 +1,6 @@
 use approx::assert_abs_diff_eq;
 use ndarray::{Array2, array};
-use rbf::{Error, Method, Regressor, Ridge, Samples, Trainer, Units, silent};
+use rbf::{Error, Estimator, Method, Regressor, Ridge, Samples, Trainer, Units, silent};
 
 use crate::{METHODS, landscape};
 
@@ -63,10 +63,10 @@ fn divergence_and_wrong_shapes_leave_the_network_as_it_was() {
     let mut network = good.clone();
     let wild = Trainer::default()
         .learning_rate(1e4)
-        .refine(&mut network, &samples, &mut silent);
+        .train(&mut network, &samples, &mut silent);
     assert_eq!(wild, Err(Error::Diverged { epoch: 1 }));
     let wide = Array2::zeros((200, 3));
-    let misfit = Trainer::default().refine(
+    let misfit = Trainer::default().train(
         &mut network,
         &Samples::new(wide.view(), y.view()).unwrap(),
         &mut silent,
@@ -78,8 +78,12 @@ fn divergence_and_wrong_shapes_leave_the_network_as_it_was() {
         good.predict(array![[f64::INFINITY, 0.0]].view()),
         Err(Error::NotFinite { .. })
     ));
+    let unfenced = rbf::Rbf::new(good.units().clone(), good.weights()).unwrap();
     assert_eq!(
-        good.predict(array![[f64::MAX, 0.0]].view()).unwrap().row(0),
+        unfenced
+            .predict(array![[f64::MAX, 0.0]].view())
+            .unwrap()
+            .row(0),
         good.weights().row(0)
     );
     assert_eq!(

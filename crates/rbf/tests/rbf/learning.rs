@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 
 use learn_core::metrics::accuracy;
 use ndarray::{Array1, Axis, array};
-use rbf::{Method, Progress, Regressor, Ridge, Samples, Trainer, Widths, silent};
+use rbf::{Estimator, Method, Progress, Regressor, Ridge, Samples, Trainer, Widths, silent};
 
 use crate::{METHODS, landscape, rmse};
 
@@ -40,7 +40,7 @@ fn descent_improves_few_units_and_keeps_their_shape() {
         let trainer = Trainer::default().centres(5).widths(widths);
         let mut network = trainer.fit(&samples).unwrap();
         let before = rmse(&network, &data);
-        trainer.refine(&mut network, &samples, &mut silent).unwrap();
+        trainer.train(&mut network, &samples, &mut silent).unwrap();
         let after = rmse(&network, &data);
         assert!(
             after < share * before,

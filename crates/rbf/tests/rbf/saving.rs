@@ -19,9 +19,9 @@ fn a_version_1_file_predicts_what_its_units_say() {
 fn damaged_and_newer_files_are_refused() {
     assert!(load_with("}", "").unwrap_err().contains("EOF"));
     assert!(
-        load_with(": 1,", ": 2,")
+        load_with(": 1,", ": 3,")
             .unwrap_err()
-            .contains("version 2 is newer")
+            .contains("version 3 is newer")
     );
     assert!(
         load_with("0.5", "-0.5")
