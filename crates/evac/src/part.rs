@@ -77,12 +77,11 @@ impl Part {
         }
     }
 
-    /// Its names, units and words for a rule learner. A variable with fewer than `sets` words of
-    /// its own gets the learner's general ones.
-    pub fn schema(self, sets: usize) -> Schema {
+    /// Its names, units and words for a rule learner.
+    pub fn schema(self) -> Schema {
         Schema::new(
-            self.inputs().iter().map(|input| input.column(sets)),
-            [self.output().column(sets)],
+            self.inputs().iter().map(Quantity::column),
+            [self.output().column()],
         )
     }
 

@@ -11,19 +11,19 @@ pub struct Quantity {
     pub name: &'static str,
     /// Its unit, or nothing.
     pub unit: &'static str,
+    /// What it measures, in a phrase.
+    pub meaning: &'static str,
     words: Words,
 }
 
 type Words = &'static [(&'static str, f64)];
 
 impl Quantity {
-    /// The column under which a rule learner sees it, with words for at least `sets` sets.
-    pub(crate) fn column(&self, sets: usize) -> Column {
-        let column = Column::new(self.name).unit(self.unit);
-        match self.words.len() >= sets {
-            true => column.words_near(self.words.iter().copied()),
-            false => column,
-        }
+    /// The column under which a rule learner sees it.
+    pub(crate) fn column(&self) -> Column {
+        Column::new(self.name)
+            .unit(self.unit)
+            .words_near(self.words.iter().copied())
     }
 }
 
@@ -37,61 +37,76 @@ impl fmt::Display for Quantity {
     }
 }
 
-const fn quantity(name: &'static str, unit: &'static str, words: Words) -> Quantity {
-    Quantity { name, unit, words }
+const fn quantity(
+    name: &'static str,
+    unit: &'static str,
+    words: Words,
+    meaning: &'static str,
+) -> Quantity {
+    Quantity {
+        name,
+        unit,
+        meaning,
+        words,
+    }
 }
 
 #[rustfmt::skip]
 mod words {
     use super::Words;
 
-    pub const GAP: Words = &[("crushed", -0.2), ("squeezed", -0.1), ("pressed", -0.04), ("touching", 0.0), ("tight", 0.06), ("close", 0.15), ("clear", 0.3), ("wide", 0.6)];
-    pub const FORCE: Words = &[("none", 0.0), ("faint", 20.0), ("gentle", 150.0), ("firm", 600.0), ("strong", 2e3), ("hard", 8e3), ("violent", 3e4), ("crushing", 1e5)];
-    pub const FRICTION: Words = &[("violent backward", -5e4), ("strong backward", -3e3), ("light backward", -200.0), ("none", 0.0), ("light forward", 200.0), ("strong forward", 3e3), ("violent forward", 5e4)];
+    pub const GAP: Words = &[("crushed", -0.22), ("squeezed", -0.11), ("pressed", -0.04), ("touching", 0.0), ("brushing", 0.035), ("tight", 0.08), ("close", 0.15), ("near", 0.23), ("clear", 0.34), ("open", 0.47), ("wide", 0.63), ("far", 0.9)];
+    pub const FORCE: Words = &[("none", 0.0), ("trace", 3.0), ("faint", 18.0), ("light", 75.0), ("gentle", 250.0), ("firm", 700.0), ("strong", 2e3), ("hard", 6e3), ("violent", 2e4), ("crushing", 7e4)];
     pub const OVERLAP: Words = &[("none", 0.0), ("slight", 0.02), ("moderate", 0.05), ("deep", 0.1), ("extreme", 0.2)];
-    pub const SLIDING: Words = &[("fast backward", -2.0), ("backward", -1.0), ("slowly backward", -0.4), ("still", 0.0), ("slowly forward", 0.4), ("forward", 1.0), ("fast forward", 2.0)];
-    pub const DEFICIT: Words = &[("very negative", -7.0), ("negative", -2.5), ("none", 0.0), ("moderate", 2.5), ("large", 7.0)];
-    pub const DRIVE: Words = &[("hard braking", -14.0), ("braking", -5.0), ("none", 0.0), ("firm", 5.0), ("utmost", 14.0)];
-    pub const HEADWAY: Words = &[("none", -0.1), ("short", 0.3), ("moderate", 0.7), ("long", 1.2), ("ample", 2.0)];
-    pub const BEARING: Words = &[("behind", -1.0), ("passed", -0.5), ("beside", 0.0), ("oblique", 0.6), ("ahead", 1.0)];
-    pub const NOTICE: Words = &[("none", 0.0), ("slight", 0.15), ("partial", 0.5), ("full", 1.0), ("intense", 2.0)];
-    pub const AMOUNT: Words = &[("none", 0.0), ("light", 0.4), ("moderate", 0.9), ("heavy", 1.7), ("extreme", 2.6), ("utmost", 5.0)];
-    pub const PACE: Words = &[("halt", 0.0), ("shuffle", 0.2), ("slow", 0.45), ("steady", 0.75), ("free", 1.0)];
-    pub const SWERVE: Words = &[("sharply left", -1.0), ("left", -0.5), ("none", 0.0), ("right", 0.5), ("sharply right", 1.0)];
-    pub const CONFLICT: Words = &[("pressing on the right", -3.0), ("on the right", -1.0), ("none", 0.0), ("on the left", 1.0), ("pressing on the left", 3.0)];
+    pub const SLIDING: Words = &[("still", 0.0), ("slow", 0.4), ("brisk", 1.2), ("fast", 3.0)];
+    pub const DEFICIT: Words = &[("none", 0.0), ("small", 0.8), ("moderate", 2.5), ("large", 7.0)];
+    pub const DRIVE: Words = &[("none", 0.0), ("gentle", 1.5), ("firm", 5.0), ("utmost", 14.0)];
+    pub const HEADWAY: Words = &[("negative", -0.15), ("none", 0.0), ("short", 0.3), ("moderate", 0.6), ("long", 1.0), ("ample", 2.0)];
+    pub const BEARING: Words = &[("behind", -1.0), ("passed", -0.5), ("beside", 0.0), ("oblique", 0.5), ("nearly ahead", 0.85), ("ahead", 1.0)];
+    pub const NOTICE: Words = &[("none", 0.0), ("faint", 0.04), ("slight", 0.15), ("partial", 0.5), ("full", 1.0), ("intense", 2.0)];
+    pub const AMOUNT: Words = &[("none", 0.0), ("faint", 0.08), ("light", 0.3), ("moderate", 0.55), ("marked", 1.0), ("heavy", 1.7), ("extreme", 2.6), ("utmost", 5.0)];
+    pub const PACE: Words = &[("halt", 0.0), ("creep", 0.14), ("shuffle", 0.22), ("slow", 0.45), ("steady", 0.75), ("free", 1.0)];
+    pub const SWERVE: Words = &[("none", 0.0), ("slight", 0.2), ("marked", 0.5), ("sharp", 1.0)];
 }
 
-pub(crate) const GAP: Quantity = quantity("gap", "m", words::GAP);
-pub(crate) const PUSH: Quantity = quantity("push", "N", words::FORCE);
-pub(crate) const WALL_GAP: Quantity = quantity("wall_gap", "m", words::GAP);
-pub(crate) const WALL_PUSH: Quantity = quantity("wall_push", "N", words::FORCE);
-pub(crate) const OVERLAP: Quantity = quantity("overlap", "m", words::OVERLAP);
-pub(crate) const SLIDING: Quantity = quantity("sliding", "m/s", words::SLIDING);
-pub(crate) const FRICTION: Quantity = quantity("friction", "N", words::FRICTION);
-pub(crate) const DEFICIT: Quantity = quantity("deficit", "m/s", words::DEFICIT);
-pub(crate) const DRIVE: Quantity = quantity("drive", "m/s²", words::DRIVE);
-pub(crate) const HEADWAY: Quantity = quantity("headway", "m", words::HEADWAY);
-pub(crate) const BEARING: Quantity = quantity("bearing", "", words::BEARING);
-pub(crate) const NOTICE: Quantity = quantity("notice", "", words::NOTICE);
-pub(crate) const CROWDING: Quantity = quantity("crowding", "", words::AMOUNT);
-pub(crate) const PACE: Quantity = quantity("pace", "", words::PACE);
-pub(crate) const CONFLICT: Quantity = quantity("conflict", "", words::CONFLICT);
-pub(crate) const SWERVE: Quantity = quantity("swerve", "", words::SWERVE);
-pub(crate) const FORCE_X: Quantity = quantity("force_x", "N", &[]);
-pub(crate) const FORCE_Y: Quantity = quantity("force_y", "N", &[]);
+#[rustfmt::skip]
+mod quantities {
+    use super::{Quantity, quantity, words};
 
-macro_rules! along {
-    ($axis:literal) => {
-        [
-            quantity(concat!("deficit_", $axis), "kg m/s", &[]),
-            quantity(concat!("near_", $axis), "", &[]),
-            quantity(concat!("close_", $axis), "", &[]),
-            quantity(concat!("overlap_", $axis), "m", &[]),
-            quantity(concat!("rubbing_", $axis), "m²/s", &[]),
-            quantity(concat!("blocked_", $axis), "kg m/s", &[]),
-        ]
-    };
+    pub const GAP: Quantity = quantity("gap", "m", words::GAP, "the clear distance between two bodies; below 0 they overlap");
+    pub const PUSH: Quantity = quantity("push", "N", words::FORCE, "the force that drives the two apart");
+    pub const WALL_GAP: Quantity = quantity("wall_gap", "m", words::GAP, "the clear distance from a body to a wall");
+    pub const WALL_PUSH: Quantity = quantity("wall_push", "N", words::FORCE, "the force away from that wall");
+    pub const OVERLAP: Quantity = quantity("overlap", "m", words::OVERLAP, "how far a body is pressed into another, or into a wall");
+    pub const SLIDING: Quantity = quantity("sliding", "m/s", words::SLIDING, "how fast the two rub past each other");
+    pub const FRICTION: Quantity = quantity("friction", "N", words::FORCE, "the force that resists that sliding");
+    pub const DEFICIT: Quantity = quantity("deficit", "m/s", words::DEFICIT, "how far a person's velocity is from the one that they want");
+    pub const DRIVE: Quantity = quantity("drive", "m/s²", words::DRIVE, "their acceleration towards that velocity");
+    pub const HEADWAY: Quantity = quantity("headway", "m", words::HEADWAY, "the gap to somebody in sight");
+    pub const BEARING: Quantity = quantity("bearing", "", words::BEARING, "where that person is, from 1 straight ahead to -1 behind");
+    pub const NOTICE: Quantity = quantity("notice", "", words::NOTICE, "how much that person counts as being in the way");
+    pub const CROWDING: Quantity = quantity("crowding", "", words::AMOUNT, "the sum of notice over everybody in sight");
+    pub const PACE: Quantity = quantity("pace", "", words::PACE, "the share of the desired speed that is still wanted");
+    pub const CONFLICT: Quantity = quantity("conflict", "", words::AMOUNT, "the sum of notice over oncomers, those on one side less those on the other");
+    pub const SWERVE: Quantity = quantity("swerve", "", words::SWERVE, "the share of the desired speed that is wanted away from them");
+    pub const FORCE_X: Quantity = quantity("force_x", "N", &[], "the whole force on a person along x");
+    pub const FORCE_Y: Quantity = quantity("force_y", "N", &[], "the whole force on a person along y");
+
+    macro_rules! along {
+        ($axis:literal) => {
+            [
+                quantity(concat!("deficit_", $axis), "kg m/s", &[], "mass × (desired − actual velocity)"),
+                quantity(concat!("near_", $axis), "", &[], "people and walls within 0.6 m, summed by nearness and direction"),
+                quantity(concat!("close_", $axis), "", &[], "the same within 0.25 m"),
+                quantity(concat!("overlap_", $axis), "m", &[], "the sum of direction × overlap"),
+                quantity(concat!("rubbing_", $axis), "m²/s", &[], "the sum of overlap × sliding velocity"),
+                quantity(concat!("blocked_", $axis), "kg m/s", &[], "mass × desired velocity × how crowded the 1.2 m ahead are"),
+            ]
+        };
+    }
+
+    pub const ALONG_X: [Quantity; crate::AXIS_FEATURES] = along!("x");
+    pub const ALONG_Y: [Quantity; crate::AXIS_FEATURES] = along!("y");
 }
 
-pub(crate) const ALONG_X: [Quantity; crate::AXIS_FEATURES] = along!("x");
-pub(crate) const ALONG_Y: [Quantity; crate::AXIS_FEATURES] = along!("y");
+pub(crate) use quantities::*;

@@ -39,9 +39,10 @@ impl Args {
             .format
             .or(extension.parse().ok().filter(|_| !self.json))
         {
+            Some(Format::Text) => model.describe()?,
             Some(format) => engine.export(format),
             None if self.json || extension.eq_ignore_ascii_case("json") => model.to_json()?,
-            None => engine.export(Format::Text),
+            None => model.describe()?,
         };
         if let Some(path) = &self.output {
             let mut output = Output::create(path, &[&self.model])?;

@@ -27,7 +27,7 @@ pub struct Args {
     /// pairwise (small parts summed over the neighbours) or per-axis (the whole force along x and y)
     #[arg(long, default_value_t)]
     layout: Layout,
-    /// The most rules in the whole model [default: 12; up to 24 for a law that looks ahead; 32 per-axis]
+    /// The most rules in the whole model [default: 14; up to 24 for a law that looks ahead; 32 per-axis]
     #[arg(long, value_name = "N")]
     max_rules: Option<usize>,
     /// Keep the rules of one pass over the samples, as published, without tuning them

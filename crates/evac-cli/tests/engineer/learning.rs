@@ -57,7 +57,7 @@ fn the_demo_does_the_whole_job_and_keeps_edited_files() {
     let sandbox = Sandbox::new();
     assert_has(
         &sandbox.prints("demo --out shown"),
-        &["IF gap is", "12 rules", "report.html"],
+        &["IF gap is", "14 rules", "report.html"],
     );
     assert_has(&sandbox.read("shown/report.html"), &["Exit times"]);
     sandbox.write("shown/room.toml", "edited");

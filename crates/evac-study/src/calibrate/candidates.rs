@@ -132,13 +132,6 @@ impl<'a> Space<'a> {
                 for part in before.chunk_by(|a, b| a.part == b.part) {
                     let values = &mut values[first..first + part.len()];
                     values.sort_by(f64::total_cmp);
-                    // Friction, drive and swerve are the same in both directions.
-                    if part.iter().zip(part.iter().rev()).all(|(low, high)| {
-                        (low.value + high.value).abs() <= 1e-6 * high.value.abs()
-                    }) {
-                        (0..part.len() / 2)
-                            .for_each(|index| values[index] = -values[part.len() - 1 - index]);
-                    }
                     first += part.len();
                 }
                 let rules = model.with_consequents(&values)?;

@@ -242,8 +242,5 @@ impl Comparison {
 }
 
 fn rules(model: &Contender) -> Option<(&str, String)> {
-    Some((
-        &model.evacuations.name,
-        model.model.engine().ok()?.to_string(),
-    ))
+    Some((&model.evacuations.name, model.model.describe().ok()?))
 }

@@ -5,17 +5,19 @@ use evac::{Layout, Learner};
 
 use super::{TrainError, Training};
 
-/// One rule can only conclude a constant.
-const LEAST_PER_PART: usize = 2;
-const MOST_PER_PART: usize = 256;
+pub(super) const MOST_PER_PART: usize = 256;
 
-/// The order in which parts get further rules, round after round. A part with a sign needs an odd
-/// number: one rule for none, and the rest in pairs.
+/// The order in which parts get further rules, round after round. A second input takes two at once.
 #[rustfmt::skip]
-const TURNS: [Part; 21] = [
-    Push, Drive, Friction, Push, WallPush, Pace, Notice, Swerve, WallPush, Pace,
-    Friction, Friction, Notice, Push, WallPush, Drive, Drive, Swerve, Swerve, ForceX, ForceY,
+const TURNS: [Part; 19] = [
+    Push, Push, WallPush, Pace, Notice, Notice, Push, WallPush, Swerve, Pace,
+    Push, WallPush, Notice, Notice, Drive, Friction, Push, ForceX, ForceY,
 ];
+
+/// A line takes two rules, and a product of two inputs three.
+fn least_rules(part: &Part) -> usize {
+    1 + part.inputs().len().min(2)
+}
 
 /// The most rules for each of `parts`.
 pub(super) fn share(training: &Training, parts: &[Part]) -> Result<Vec<usize>, TrainError> {
@@ -34,10 +36,13 @@ pub(super) fn share(training: &Training, parts: &[Part]) -> Result<Vec<usize>, T
         }
     }
     let asked = max_rules.unwrap_or(match layout {
-        Layout::Pairwise => (4 * parts.len()).min(24),
+        Layout::Pairwise => (5 * parts.len() - 1).min(24),
         Layout::PerAxis => 16 * parts.len(),
     });
-    let (least, most) = (LEAST_PER_PART * parts.len(), MOST_PER_PART * parts.len());
+    let (least, most) = (
+        parts.iter().map(least_rules).sum(),
+        MOST_PER_PART * parts.len(),
+    );
     if !(least..=most).contains(&asked) {
         return Err(TrainError::Budget {
             asked,
@@ -46,7 +51,7 @@ pub(super) fn share(training: &Training, parts: &[Part]) -> Result<Vec<usize>, T
             parts: parts.len(),
         });
     }
-    let mut shares = vec![LEAST_PER_PART; parts.len()];
+    let mut shares: Vec<usize> = parts.iter().map(least_rules).collect();
     let mut turns = TURNS.iter().cycle();
     while shares.iter().sum::<usize>() < asked {
         let turn = turns.next();

@@ -2,7 +2,7 @@
 
 use evac::infgmn::{Estimator, Fit, Infgmn, Interpolation, RuleBase};
 use evac::learn_core::Samples;
-use evac::{Layout, Learner, Network, Predictor, Result, mlp, rbf};
+use evac::{Layout, Learner, Network, Part, Predictor, Result, mlp, rbf};
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 
 use super::{Lesson, PartScore, TrainError, Training};
@@ -67,28 +67,28 @@ impl Job<'_> {
         let samples = Samples::new(self.inputs(), targets.view())?
             .weighted(self.weights().view())?
             .keep_outliers();
-        let schema = self.lesson.part.schema(0);
+        let schema = self.lesson.part.schema();
         if !self.is_pairwise() {
             return Ok(Fit::at_most(max_rules)
                 .schema(schema)
                 .seed(self.seed)
                 .fit(&samples)?);
         }
-        let fit = Interpolation::at_most(max_rules)
-            .schema(schema)
-            .word_at(0, 0.0);
-        Ok(self
-            .lesson
-            .trend
-            .into_iter()
-            .fold(fit, |fit, trend| fit.monotone(0, trend))
-            .fit(&samples)?)
+        let mut fit = Interpolation::at_most(max_rules).schema(schema);
+        // At 0 a push has its kink, and the other parts have the value that holds at rest.
+        for input in (0..self.inputs().ncols()).filter(|_| self.lesson.part != Part::Notice) {
+            fit = fit.word_at(input, 0.0);
+        }
+        if let Some(trend) = self.lesson.trend {
+            fit = fit.monotone(0, trend);
+        }
+        Ok(fit.fit(&samples)?)
     }
 
     fn one_pass(&self, max_rules: usize) -> Result<RuleBase> {
         let settings = Infgmn::published().spread(0.02).max_components(max_rules);
         Ok(Infgmn::fit(
-            self.lesson.part.schema(max_rules),
+            self.lesson.part.schema(),
             settings,
             self.inputs(),
             self.targets().view(),
@@ -132,7 +132,9 @@ impl Job<'_> {
             ),
             None => (self.targets(), self.weights()),
         };
-        let network = fit(&Samples::new(self.inputs(), targets.view())?.weighted(weights.view())?)?;
+        let network = fit(&Samples::new(self.inputs(), targets.view())?
+            .weighted(weights.view())?
+            .keep_outliers())?;
         let span = |[low, high]: [f64; 2], &value: &f64| [low.min(value), high.max(value)];
         let ranges = self
             .inputs()

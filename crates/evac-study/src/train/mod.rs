@@ -11,10 +11,9 @@ mod observe;
 mod pairwise;
 mod per_axis;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use evac::{Layout, LearnedModel, Learner, Part, Predictor};
+use evac::{Layout, LearnedModel, Learner, Part};
 use evac_scenario::Scenario;
 use serde::Serialize;
 use sfm_core::{PairLaw, Tabulated};
@@ -30,8 +29,8 @@ pub struct Training {
     pub learner: Learner,
     /// Pairwise by default.
     pub layout: Layout,
-    /// The most rules in the whole model. Default: four times the parts of a pairwise law, but at
-    /// most 24; or 16 for each axis.
+    /// The most rules in the whole model. Default: 14 for push, friction and drive, and five more
+    /// for each further part up to 24; or 16 for each axis.
     pub max_rules: Option<usize>,
     /// Keeps the rules of one pass over the samples, as published, without tuning them.
     pub one_pass: bool,
@@ -101,20 +100,20 @@ pub fn train_from(
     let seen = observe::walk_and_rush(scenario, forces.clone())?;
     on_progress(1, parts.len() + 1);
 
-    let (mut predictors, mut lessons, mut scores) =
-        (BTreeMap::<Part, Predictor>::new(), Vec::new(), Vec::new());
-    for (&part, budget) in parts.iter().zip(budgets) {
+    // The last parts are the simplest, so they go first and leave what they do not need to the push.
+    let (mut predictors, mut lessons, mut scores, mut spare) =
+        (Vec::new(), Vec::new(), Vec::new(), 0);
+    for (&part, budget) in parts.iter().zip(budgets).rev() {
         let lesson = match training.layout {
-            Layout::Pairwise => {
-                let push = predictors.get(&Part::Push).map(Predictor::fitted);
-                pairwise::lesson(part, teacher, &seen, push.as_ref())
-            }
+            Layout::Pairwise => pairwise::lesson(part, teacher, &seen),
             Layout::PerAxis => per_axis::lesson(part, teacher, &*forces, &seen, scenario.seed()),
         };
+        let budget = (budget + spare).min(budget::MOST_PER_PART);
         let (predictor, score) = fit::fit(&lesson, training, budget, scenario.seed())?;
-        predictors.insert(part, predictor);
-        lessons.push(lesson);
-        scores.push(score);
+        spare = budget - score.rules.unwrap_or(budget);
+        predictors.push((part, predictor));
+        lessons.insert(0, lesson);
+        scores.insert(0, score);
         on_progress(scores.len() + 1, parts.len() + 1);
     }
     Ok(Trained {

@@ -4,7 +4,7 @@
 use std::iter::repeat_n;
 
 use evac::infgmn::Monotone;
-use evac::{Encounter, Fitted, Observation, Part};
+use evac::{Encounter, Observation, Part};
 use ndarray::{Array1, Array2};
 use sfm_core::PairLaw;
 
@@ -18,9 +18,9 @@ const MARGIN: f64 = 1.3;
 const LEAST_OVERLAP: f64 = 0.2;
 const LEAST_SLIDING: f64 = 3.0;
 const LEAST_CROWDING: f64 = 2.0;
-/// How far friction moves from equal depth to equal force. In Helbing's room at 3 m/s, rules taught
-/// for equal depth take about 15% too long, and those for equal force a few percent too little.
-const EQUAL_FORCE_SHARE: f64 = 0.85;
+/// In a crush the net force is the small difference of large pushes, so a push's tolerated error
+/// grows only with this power of it.
+const PUSH_ERROR_POWER: f64 = 0.8;
 /// Multiples of these, modulo 1, cover the unit square evenly: the inverse powers of the plastic number.
 const EVEN_STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
 
@@ -51,17 +51,11 @@ fn tolerances(part: Part) -> (f64, f64) {
         Part::Friction => (300.0, 5.0),
         Part::Drive => (0.7, 1.0),
         Part::Notice | Part::Pace | Part::Swerve => (0.15, 2.0),
-        _ => (30.0, 2.0),
+        _ => (30.0, 6.0),
     }
 }
 
-/// `push` is the learned push, once there is one.
-pub(super) fn lesson(
-    part: Part,
-    teacher: &dyn PairLaw,
-    seen: &Seen,
-    push: Option<&Fitted>,
-) -> Lesson {
+pub(super) fn lesson(part: Part, teacher: &dyn PairLaw, seen: &Seen) -> Lesson {
     let people: Vec<&Observation> = seen
         .walk
         .iter()
@@ -87,16 +81,19 @@ pub(super) fn lesson(
             _ => low + (high - low) * share,
         }
     });
-    let at = |inputs: &[f64]| match (part, push, inputs) {
-        (Part::Friction, Some(push), &[overlap, sliding]) => {
-            teacher.friction(overlap_at_same_push(teacher, push, overlap), sliding)
-        }
-        _ => part.of(teacher, inputs).unwrap_or(f64::NAN),
-    };
+    let at = |inputs: &[f64]| part.of(teacher, inputs).unwrap_or(f64::NAN);
     let targets: Array1<f64> = inputs.outer_iter().map(|row| at(&row.to_vec())).collect();
     let (floor, leniency) = tolerances(part);
     let leniency = |row: usize| if row % 2 == 1 { 1.0 } else { leniency };
-    let scales = Array1::from_shape_fn(SAMPLES, |row| leniency(row) * targets[row].hypot(floor));
+    let is_push = matches!(part, Part::Push | Part::WallPush);
+    let power = match part {
+        Part::Push | Part::WallPush => PUSH_ERROR_POWER,
+        // A relative error would favour too little notice, which adds up over the neighbours.
+        Part::Notice => 0.0,
+        _ => 1.0,
+    };
+    let scale = |target: f64| floor * (target / floor).hypot(1.0).powf(power);
+    let scales = Array1::from_shape_fn(SAMPLES, |row| leniency(row) * scale(targets[row]));
     let trend = if columns == 1 {
         trend(|input| at(&[input]), ranges[0])
     } else {
@@ -107,29 +104,9 @@ pub(super) fn lesson(
         inputs,
         targets,
         scales,
-        log_above: matches!(part, Part::Push | Part::WallPush).then_some(floor),
+        log_above: is_push.then_some(floor),
         trend,
     }
-}
-
-/// Nearly the overlap at which the teacher pushes as hard as the learned `push` does at `overlap`.
-///
-/// A smooth push rounds off the kink at contact, so bodies sink a few millimetres deeper. A jam
-/// depends on the ratio of friction to push, so friction is taught for equal force, not equal depth.
-fn overlap_at_same_push(teacher: &dyn PairLaw, push: &Fitted, overlap: f64) -> f64 {
-    let (force, [mut low, mut high]) = (push.at(&[-overlap]), [0.5 * overlap, 1.5 * overlap]);
-    if teacher.push(-low) >= teacher.push(-high) {
-        return overlap;
-    }
-    for _ in 0..20 {
-        let middle = low.midpoint(high);
-        *(if teacher.push(-middle) < force {
-            &mut low
-        } else {
-            &mut high
-        }) = middle;
-    }
-    overlap + EQUAL_FORCE_SHARE * (low - overlap)
 }
 
 /// The inputs at which `part` was consulted for this person.

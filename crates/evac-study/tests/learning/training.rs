@@ -5,29 +5,23 @@ use evac_study::train::{Training, train, write_samples};
 use crate::{RULES, assert_within, learn, room};
 
 #[test]
-fn a_dozen_rules_trained_at_a_walk_survive_a_rush() {
-    assert!(RULES.model.rule_count().unwrap() <= 12);
+fn fourteen_rules_trained_at_a_walk_survive_a_rush() {
+    assert!(RULES.model.rule_count().unwrap() <= 14);
     assert_within(0.05, &room(&[]), &RULES.model);
     let rush = assert_within(0.1, &room(&[("groups.0.desired_speed", "5")]), &RULES.model);
     assert!(rush.models[0].evacuations.out_of_range < 1e-3, "{rush}");
+    assert!(
+        rush.models[0]
+            .r_squared
+            .unwrap()
+            .iter()
+            .all(|&axis| axis > 0.9),
+        "{rush}"
+    );
 }
 
 #[test]
-fn sets_are_ordered_and_distinct_and_push_never_rises() {
-    for (part, predictor) in RULES.model.parts() {
-        for pair in predictor
-            .rules()
-            .unwrap()
-            .input_variables()
-            .iter()
-            .flat_map(|input| input.sets.windows(2))
-        {
-            assert!(
-                pair[1].centre - pair[0].centre >= 0.49 * pair[0].width.max(pair[1].width),
-                "{part}: {pair:?}"
-            );
-        }
-    }
+fn push_never_rises() {
     let law = RULES.model.pair_law().unwrap();
     let pushes: Vec<f64> = (-700..1500)
         .map(|millimetres| law.push(f64::from(millimetres) / 1000.0))
@@ -40,26 +34,27 @@ fn sets_are_ordered_and_distinct_and_push_never_rises() {
 }
 
 #[test]
-fn each_rule_of_push_and_drive_is_true_on_its_own() {
+fn each_rule_is_true_at_its_own_words() {
     let scenario = room(&[]);
-    for (part, predictor) in RULES
-        .model
-        .parts()
-        .filter(|(part, _)| *part != Part::Friction)
-    {
+    for (part, predictor) in RULES.model.parts() {
         let base = predictor.rules().unwrap();
         for rule in base.rules() {
-            let input = base.input_variables()[0].sets[rule.conditions[0].unwrap()].centre;
+            // An input without a condition may have any value, so it takes its largest.
+            let inputs = base.input_variables().iter().zip(&rule.conditions);
+            let at: Vec<f64> = inputs
+                .map(|(input, set)| set.map_or(input.range[1], |set| input.sets[set].centre))
+                .collect();
+            assert!(part == Part::Push || at.iter().all(|&value| value >= 0.0));
             let said = base.output_variables()[0].sets[rule.conclusions[0]].centre;
-            let slack = if part == Part::Push { 30.0 } else { 0.1 };
             approx::assert_relative_eq!(
                 said,
-                part.of(scenario.law().pairs().unwrap(), &[input]).unwrap(),
-                epsilon = slack,
-                max_relative = 0.5
+                part.of(scenario.law().pairs().unwrap(), &at).unwrap(),
+                max_relative = 0.2
             );
         }
     }
+    let text = RULES.model.describe().unwrap();
+    assert!(text.contains("rub past each other") && text.contains("halfway between"));
 }
 
 #[test]

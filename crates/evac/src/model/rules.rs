@@ -5,6 +5,16 @@ use learn_core::check;
 
 use crate::{Error, LearnedModel, Part, Predictor, Result};
 
+const BLENDING: &str = "
+A word is fully true at the value that it means, and less so away from it. A rule is as true as
+the product of its words, times any weight. Each output is the mean of its rules' conclusions,
+each counted by that truth. A rule's rows are the training samples in which it is the truest.
+";
+const INTERPOLATING: &str = "\
+Here each word fades to nothing at its neighbours. So a rule alone decides at its own words, and
+halfway between two words the output is halfway between their conclusions.
+";
+
 /// One value that rules conclude, such as "push is strong": 2,000 N.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Consequent {
@@ -58,6 +68,34 @@ impl LearnedModel {
             self.teacher(),
             self.rule_bases()?.into_iter().map(|(_, base)| base.clone()),
         )?)
+    }
+
+    /// Its rules and their words as text, with what each variable means and how the rules blend.
+    ///
+    /// # Errors
+    /// If the model is a network.
+    pub fn describe(&self) -> Result<String> {
+        let (engine, bases) = (self.engine()?, self.rule_bases()?);
+        let mut text = format!("{engine}\n");
+        let quantities = bases
+            .iter()
+            .flat_map(|(part, _)| part.inputs().iter().copied().chain([part.output()]));
+        let width = quantities
+            .clone()
+            .map(|quantity| quantity.name.len())
+            .max()
+            .unwrap_or(0);
+        for quantity in quantities {
+            text += &format!("{:width$}  {}\n", quantity.name, quantity.meaning);
+        }
+        text += BLENDING;
+        if bases
+            .iter()
+            .all(|(_, base)| base.evidence().first().is_some_and(|first| first.at_words))
+        {
+            text += INTERPOLATING;
+        }
+        Ok(text)
     }
 
     /// What its rules conclude, part after part. Within a trained part the values rise.

@@ -36,7 +36,12 @@ impl Problem<'_> {
     #[inline(always)]
     fn error(&self, tally: &Tally) -> f64 {
         let tolerated = self.fit.tolerance.powi(2) * self.data.outputs as f64;
-        tally.error / tally.rows + if self.classes { tolerated.max(CLASS_ERROR_FLOOR) } else { tolerated }
+        tally.error / tally.rows
+            + if self.classes {
+                tolerated.max(CLASS_ERROR_FLOOR)
+            } else {
+                tolerated
+            }
     }
 
     /// The number of rows that the error counts for against the priors.
@@ -72,7 +77,9 @@ impl Problem<'_> {
             .zip(&draft.terms)
             .filter(|(used, term)| **used && term.word.is_some());
         let error = self.error(&tally);
-        0.5 * (error + 2.0 * error.max(CLEAN) * penalty).ln() * self.evidence() + size + WORD_COST * words.count() as f64
+        0.5 * (error + 2.0 * error.max(CLEAN) * penalty).ln() * self.evidence()
+            + size
+            + WORD_COST * words.count() as f64
     }
 
     fn condition_cost(&self, term: &Term) -> f64 {

@@ -16,6 +16,8 @@ const WITNESS_SHARE: f64 = 0.002;
 const MAX_SWEEPS: usize = 2000;
 /// A change of a conclusion that moves the rows by less than this share of their spread is none.
 const ROUNDING: f64 = 1e-7;
+/// One that moves them by less than this share of their error is not worth a word.
+const NEGLIGIBLE: f64 = 0.15;
 
 /// The rows that count, without gaps.
 pub(super) struct Table {
@@ -70,19 +72,28 @@ pub(super) struct Grid {
     pub(super) errors: Vec<f64>,
 }
 
-/// Adds the nodes around `row` to `corners`, each with its membership.
-fn locate(knots: &[Vec<f64>], row: ArrayView1<f64>, corners: &mut Vec<(usize, f64)>) {
-    let first = corners.len();
+/// How many nodes apart the neighbours along `input` are.
+pub(super) fn stride(knots: &[Vec<f64>], input: usize) -> usize {
+    knots[input + 1..].iter().map(Vec::len).product()
+}
+
+/// Adds the nodes around `row` to `corners`, each with its membership. Returns how far the row
+/// lies beyond the outermost knots, in their spacings.
+fn locate(knots: &[Vec<f64>], row: ArrayView1<f64>, corners: &mut Vec<(usize, f64)>) -> f64 {
+    let (first, mut beyond) = (corners.len(), 0.0);
     corners.push((0, 1.0));
     for (knots, &value) in knots.iter().zip(row).filter(|(knots, _)| knots.len() > 1) {
         let below = knots[1..knots.len() - 1].partition_point(|&knot| knot <= value);
-        let share = (value - knots[below]) / (knots[below + 1] - knots[below]);
+        let place = (value - knots[below]) / (knots[below + 1] - knots[below]);
+        let share = place.clamp(0.0, 1.0);
+        beyond += (place - share).abs();
         for index in first..corners.len() {
             let (node, membership) = corners[index];
             corners[index] = (node * knots.len() + below, membership * (1.0 - share));
             corners.push((node * knots.len() + below + 1, membership * share));
         }
     }
+    beyond
 }
 
 /// The normal equations. A node is coupled only to those within `band` of it.
@@ -146,13 +157,14 @@ impl Grid {
         monotone: &BTreeMap<usize, Monotone>,
     ) -> Self {
         let nodes: usize = knots.iter().map(Vec::len).product();
-        let stride = |input: usize| knots[input + 1..].iter().map(Vec::len).product();
+        let stride = |input| stride(&knots, input);
         let mut corners = Vec::new();
-        table
+        let beyond: Vec<f64> = table
             .inputs
             .rows()
             .into_iter()
-            .for_each(|row| locate(&knots, row, &mut corners));
+            .map(|row| locate(&knots, row, &mut corners))
+            .collect();
         let rows = || {
             corners
                 .chunks_exact(corners.len() / table.targets.len())
@@ -187,13 +199,16 @@ impl Grid {
                     .sum::<f64>()
         };
         let mut nearest = vec![Vec::new(); nodes];
-        for ((corners, &target), _) in rows() {
+        for (((corners, &target), _), beyond) in rows().zip(beyond) {
             let (node, membership) =
                 corners.iter().fold(
                     corners[0],
                     |best, &next| if next.1 > best.1 { next } else { best },
                 );
-            nearest[node].push([1.0 - membership, residual(&values, corners, target)]);
+            nearest[node].push([
+                1.0 - membership + beyond,
+                residual(&values, corners, target),
+            ]);
         }
         let shares = nearest
             .iter()
@@ -210,17 +225,29 @@ impl Grid {
         }
         equations.solve(&mut values, &bounds, table.spread);
 
-        // Conclusions that differ by rounding alone become one, which lets their rules be one too.
-        let mut distinct = vec![0.0];
+        // Conclusions that the rows hardly tell apart become one, which lets their rules be one too.
+        let squares = rows().map(|((corners, &target), weight)| {
+            weight * residual(&values, corners, target).powi(2)
+        });
+        let (rounding, mut distinct) = (ROUNDING * table.spread, vec![0.0]);
+        let negligible = NEGLIGIBLE * squares.sum::<f64>().sqrt();
         for (node, (value, shown)) in values.iter_mut().zip(&mut shown).enumerate() {
-            let weight = equations.matrix[[node, node]].sqrt();
-            let same =
-                |a: f64, b: f64| weight > 0.0 && (a - b).abs() * weight < ROUNDING * table.spread;
-            match distinct.iter().find(|&&known| same(known, *value)) {
+            let (weight, [low, high]) = (equations.matrix[[node, node]].sqrt(), bounds[node]);
+            let will_do = |known: f64| {
+                let limit = if (low..=high).contains(&known) {
+                    negligible.max(rounding)
+                } else {
+                    rounding
+                };
+                weight > 0.0 && (known - *value).abs() * weight < limit
+            };
+            match distinct.iter().find(|&&known| will_do(known)) {
                 Some(&known) => *value = within(known),
                 None => distinct.push(*value),
             }
-            *shown = if same(*shown, *value) { *value } else { *shown };
+            if (*shown - *value).abs() * weight < rounding {
+                *shown = *value;
+            }
         }
         equations.order(&mut values);
         let errors = rows().map(|((corners, &target), weight)| {

@@ -1,34 +1,53 @@
 //! From a grid to rules.
 
-use std::ops::Range;
-
-use super::grid::{Grid, Table};
+use super::grid::{Grid, Table, stride};
 use crate::{Column, Evidence, Result, Rule, RuleBase, Schema, Set, Variable};
 
 /// The built-in words of a variable.
 const WORDS: usize = 9;
 
+/// The conditions of one rule, and the nodes that it stands for.
+#[derive(Clone)]
+pub(super) struct Cell {
+    conditions: Vec<Option<usize>>,
+    nodes: Vec<usize>,
+}
+
 impl Grid {
-    /// The nodes of each rule. Where the last inputs change nothing, one rule ignores them; since
-    /// their sets sum to 1, it computes the same.
-    pub(super) fn rules(&self) -> Vec<Range<usize>> {
-        let mut rules = Vec::new();
-        self.divide(0..self.values.len(), 0, &mut rules);
-        rules
+    /// The fewest rules found by dividing the grid input by input, from the first or from the last.
+    /// Where the remaining inputs change nothing, one rule ignores them; since their sets sum to 1,
+    /// it computes the same.
+    pub(super) fn rules(&self) -> Vec<Cell> {
+        let used = (0..self.knots.len()).filter(|&input| self.knots[input].len() > 1);
+        let whole = Cell {
+            conditions: vec![None; self.knots.len()],
+            nodes: (0..self.values.len()).collect(),
+        };
+        let forward = self.divided(whole.clone(), &Vec::from_iter(used.clone()));
+        let backward = self.divided(whole, &Vec::from_iter(used.rev()));
+        if backward.len() < forward.len() {
+            backward
+        } else {
+            forward
+        }
     }
 
-    fn divide(&self, nodes: Range<usize>, input: usize, rules: &mut Vec<Range<usize>>) {
-        if self.values[nodes.clone()]
+    fn divided(&self, cell: Cell, inputs: &[usize]) -> Vec<Cell> {
+        let is_level = cell
+            .nodes
             .iter()
-            .all(|&value| value == self.values[nodes.start])
-            || nodes.len() == 1
-        {
-            return rules.push(nodes);
-        }
-        let stride = nodes.len() / self.knots[input].len();
-        nodes
-            .step_by(stride)
-            .for_each(|first| self.divide(first..first + stride, input + 1, rules));
+            .all(|&node| self.values[node] == self.values[cell.nodes[0]]);
+        let Some((&input, rest)) = inputs.split_first().filter(|_| !is_level) else {
+            return vec![cell];
+        };
+        let (count, stride) = (self.knots[input].len(), stride(&self.knots, input));
+        let part = |knot: usize| {
+            let mut part = cell.clone();
+            part.conditions[input] = Some(knot);
+            part.nodes.retain(|node| node / stride % count == knot);
+            self.divided(part, rest)
+        };
+        (0..count).flat_map(part).collect()
     }
 
     pub(super) fn rule_base(&self, schema: &Schema, table: &Table) -> Result<RuleBase> {
@@ -36,17 +55,14 @@ impl Grid {
         levels.sort_by(f64::total_cmp);
         levels.dedup();
         let (mut rules, mut evidence) = (Vec::new(), Vec::new());
-        for nodes in self.rules() {
-            let mut stride = self.values.len();
-            let conditions = self.knots.iter().map(|knots| {
-                stride /= knots.len();
-                (knots.len() > 1 && stride >= nodes.len())
-                    .then_some(nodes.start / stride % knots.len())
-            });
-            let conclusion = levels.partition_point(|&level| level < self.values[nodes.start]);
-            rules.push(Rule::new(Vec::from_iter(conditions), [conclusion]));
-            let shown = self.shown[nodes.clone()].iter().sum::<f64>() / nodes.len() as f64;
-            let share = self.shares[nodes].iter().sum::<f64>().min(1.0);
+        for Cell { conditions, nodes } in self.rules() {
+            let conclusion = levels.partition_point(|&level| level < self.values[nodes[0]]);
+            rules.push(Rule::new(conditions, [conclusion]));
+            let sum = |values: &[f64]| nodes.iter().map(|&node| values[node]).sum::<f64>();
+            let (shown, share) = (
+                sum(&self.shown) / nodes.len() as f64,
+                sum(&self.shares).min(1.0),
+            );
             evidence.push(Evidence {
                 share,
                 means: vec![shown],
