@@ -40,7 +40,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         |_, _| {},
     )?
     .model;
-    println!("{}", rules.engine()?);
+    println!("{}", rules.describe()?);
 
     let own = scenario.with_model(Arc::new(Tabulated::new(&Cushion)?), "the cushion law");
     let distilled = scenario.with_model(rules.force_model()?, "its rules");

@@ -44,6 +44,31 @@ pub enum Error {
         name: String,
         known: String,
     },
+    /// The rule budget is too small or too large for the law.
+    #[error(
+        "the limit on rules is {asked}, but must be {least} to {most} for a law of {parts} parts"
+    )]
+    Budget {
+        asked: usize,
+        least: usize,
+        most: usize,
+        parts: usize,
+    },
+    /// A setting for rules was given for a network.
+    #[error("{setting} is for the learner infgmn, not {learner}")]
+    NotForNetworks {
+        setting: &'static str,
+        learner: crate::Learner,
+    },
+    /// A network was asked of a build without it.
+    #[error("the learner {0} needs the feature `{0}` of the crate evac")]
+    MissingFeature(crate::Learner),
+    /// The runs gave nothing to learn from.
+    #[error("nobody took a step in the scenario, so there is nothing to learn from")]
+    NothingSeen,
+    /// A learner failed on one part.
+    #[error("cannot learn `{part}`: {fault}")]
+    Fit { part: Part, fault: Box<Error> },
     /// A rule base is unusable.
     #[error(transparent)]
     Rules(#[from] infgmn::Error),

@@ -1,7 +1,6 @@
 use std::sync::Arc;
 
 use learn_core::Regressor;
-use ndarray::{ArrayView1, Axis};
 
 use crate::{Error, Part, Result};
 
@@ -30,13 +29,10 @@ impl Fitted {
 
     /// The output for one row, or NaN if the regressor refuses.
     pub fn at(&self, inputs: &[f64]) -> f64 {
-        let predicted = self
-            .regressor
-            .predict(ArrayView1::from(inputs).insert_axis(Axis(0)));
-        predicted
-            .ok()
-            .and_then(|outputs| outputs.first().copied())
-            .unwrap_or(f64::NAN)
+        let mut output = [0.0];
+        self.regressor
+            .predict_row(inputs, &mut output)
+            .map_or(f64::NAN, |()| output[0])
     }
 }
 

@@ -1,8 +1,30 @@
 //! Learned, readable force laws for pedestrian crowds.
 //!
-//! This crate joins the simulator ([`sfm_core`]) to the learners ([`infgmn`], [`mlp`], [`rbf`]).
-//! A law is made of [`Part`]s, and any [`Regressor`] can play one. `evac-study` trains whole laws
-//! from a scenario. Here two rules, written by hand, replace the push between people:
+//! This crate joins the simulator ([`sfm_core`]) to the learners. A [`train::Teacher`] is a law of
+//! yours. It is watched in a crowd, and comes back as a few fuzzy rules, which run in its place:
+//!
+//! ```
+//! use evac::sfm_core::PairLaw;
+//! use evac::train::{Teacher, Training};
+//!
+//! /// People wear a cushion of 0.4 m, and reach their speed in about half a second.
+//! struct Cushion;
+//!
+//! impl PairLaw for Cushion {
+//!     fn reach(&self) -> f64 { 0.4 }
+//!     fn push(&self, gap: f64) -> f64 { 1000.0 * (0.4 - gap) + 5e4 * (-gap).max(0.0) }
+//!     fn friction(&self, overlap: f64, sliding: f64) -> f64 { 3e4 * overlap * sliding }
+//!     fn drive(&self, deficit: f64) -> f64 { deficit / 0.5 }
+//! }
+//!
+//! let rules = Teacher::from_pairs(&Cushion, "cushion")?.learn(&Training::default())?.model;
+//! assert!(rules.describe()?.contains("IF gap is touching THEN push is gentle (about 400 N)"));
+//! assert_eq!(rules.rule_count(), Some(8));
+//! # Ok::<(), evac::Error>(())
+//! ```
+//!
+//! The features `mlp` and `rbf` add those networks as learners. A law is made of [`Part`]s, and any
+//! [`Regressor`] can play one. Here two rules, written by hand, are the push between people:
 //!
 //! ```
 //! use evac::infgmn::{Rule, RuleBase, Set, Variable};
@@ -25,7 +47,7 @@
 //! assert!((model.pair_law()?.push(0.15) - 1500.0).abs() < 1e-6);
 //! assert!(model.engine()?.to_string().contains("IF gap is touching THEN push is strong"));
 //!
-//! // This is what `sfm_core::Simulation` and `evac-scenario` take.
+//! // This is what `sfm_core::Simulation` takes.
 //! let forces = model.force_model()?;
 //! assert_eq!(forces.reach().people, 0.8);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -39,16 +61,21 @@ mod model;
 mod pairwise;
 mod part;
 mod per_axis;
+pub mod train;
 mod vocabulary;
 
-pub use capture::{Encounter, Hurried, Observation, Recorder, replay};
+pub use capture::{Encounter, Hurried, Observation, Sampler, force_r_squared, replay};
 pub use error::{Error, Result};
 pub use features::{AXIS_FEATURES, axis_features};
 pub use fitted::Fitted;
 pub use learn_core::Regressor;
+#[cfg(feature = "mlp")]
+pub use mlp;
 pub use model::{Consequent, Layout, LearnedModel, Learner, Network, Predictor};
 pub use pairwise::PairwiseLaw;
 pub use part::Part;
 pub use per_axis::PerAxisLaw;
+#[cfg(feature = "rbf")]
+pub use rbf;
 pub use vocabulary::Quantity;
-pub use {igmm, infgmn, learn_core, mlp, rbf, sfm_core};
+pub use {igmm, infgmn, learn_core, sfm_core};

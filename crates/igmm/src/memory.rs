@@ -1,5 +1,6 @@
 //! A bounded, even sample of the stream, against which the mixture is reviewed.
 
+use learn_core::scramble;
 use serde::{Deserialize, Serialize};
 
 use crate::Params;
@@ -49,12 +50,4 @@ impl Rows {
 
 fn known(value: f64) -> Option<f64> {
     (!value.is_nan()).then_some(value)
-}
-
-/// SplitMix64's output for this step, so that there is no generator to save.
-fn scramble(step: u64) -> u64 {
-    let mut bits = step.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ bits >> 31
 }

@@ -18,6 +18,7 @@
 //! let rules = fit.regression(speed.view(), distance.view())?;
 //!
 //! assert!(rules.to_string().contains("IF speed is fast THEN braking distance is very high"));
+//! println!("{rules} {:?}", rules.recall_row(&[20.0]));
 //! assert!((rules.recall_row(&[20.0])?[0] - 400.0 / 14.0).abs() < 2.0);
 //! println!("{}", rules.explain(&[20.0])?);
 //!

@@ -63,5 +63,5 @@ pub use regressor::Regressor;
 pub use samples::Samples;
 pub use scaler::Scaler;
 pub use scratch::with_scratch;
-pub use split::{SeededRng, Split, seeded_rng, shuffled};
+pub use split::{SeededRng, Split, scramble, seeded_rng, shuffled};
 pub use version::FormatVersion;

@@ -47,7 +47,7 @@ impl Args {
         if self.json {
             console::print_json(&comparison)?;
         } else {
-            console::print(comparison.to_string().trim_end())?;
+            console::print(table(&comparison))?;
         }
         if let Some(mut report) = report {
             report.write_all(comparison.to_html(scenario.name()).as_bytes())?;
@@ -82,4 +82,12 @@ pub fn judge(
         console::note(format_args!("warning: {warning}"));
     }
     Ok(comparison)
+}
+
+pub fn table(comparison: &Comparison) -> String {
+    format!(
+        "{}\n\n{}",
+        console::table(&comparison.rows()),
+        comparison.caption()
+    )
 }

@@ -36,7 +36,7 @@ impl Args {
         let engine = model.engine()?;
         let rules = self.write("rules.fll", &engine.export(Format::Fll))?;
         self.write("rules.json", &model.to_json()?)?;
-        console::print(&engine)?;
+        console::print(model.describe()?)?;
 
         console::note(format_args!(
             "Evacuating the room {RUNS} times with the equations and {RUNS} times with the rules."
@@ -45,7 +45,8 @@ impl Args {
         let report = self.write("report.html", &comparison.to_html(scenario.name()))?;
         let [room, rules, report] = [&room, &rules, &report].map(|path| path.display());
         console::print(format_args!(
-            "{comparison}\nThe report is {report}. Edit the rules and try them:\n  evac run {room} --model {rules}"
+            "{}\n\nThe report is {report}. Edit the rules and try them:\n  evac run {room} --model {rules}",
+            compare::table(&comparison)
         ))?;
         Ok(Outcome::Done)
     }

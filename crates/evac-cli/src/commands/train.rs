@@ -70,8 +70,9 @@ impl Args {
         } = self;
         let Trained {
             model,
-            lessons,
+            sets,
             scores,
+            ..
         } = learn(
             &scenario,
             &Training {
@@ -89,7 +90,7 @@ impl Args {
         output.write_all(text.as_bytes())?;
         output.finish()?;
         if let Some(mut samples) = samples {
-            write_samples(&lessons, &mut samples)?;
+            write_samples(&sets, &mut samples)?;
             samples.finish()?;
         }
 

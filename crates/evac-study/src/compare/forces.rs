@@ -1,12 +1,12 @@
 //! The forces of different laws on the same people in the same places.
 
-use evac::learn_core::metrics;
-use evac::{Observation, replay};
+use std::sync::Arc;
+
+use evac::{Observation, Sampler, replay};
 use evac_scenario::Scenario;
-use ndarray::{aview2, s};
 use sfm_core::{ForceModel, Law};
 
-use crate::train::observe;
+use crate::train::watch;
 
 const OBSERVATIONS: usize = 20_000;
 /// The spans of time over which forces are averaged.
@@ -25,7 +25,9 @@ pub(super) struct Probe {
 impl Probe {
     pub fn new(scenario: &Scenario) -> Result<Self, evac_scenario::Error> {
         let law = scenario.law().clone();
-        let observations = observe(scenario, law.model().clone(), scenario.seed(), OBSERVATIONS)?;
+        let sampler = Arc::new(Sampler::new(law.model().clone(), OBSERVATIONS));
+        watch(scenario, sampler.clone(), scenario.seed())?;
+        let observations = sampler.observations();
         Ok(Self {
             truth: replay(&**law.model(), &observations),
             law,
@@ -36,18 +38,6 @@ impl Probe {
 
     pub fn forces_under(&self, model: &dyn ForceModel) -> Vec<[f64; 2]> {
         replay(model, &self.observations)
-    }
-
-    pub fn r_squared(&self, forces: &[[f64; 2]]) -> Option<[f64; 2]> {
-        let along = |axis: usize| {
-            let column = s![.., axis..=axis];
-            metrics::r_squared(
-                aview2(&self.truth).slice(column),
-                aview2(forces).slice(column),
-            )
-            .ok()
-        };
-        Some([along(0)?, along(1)?])
     }
 
     /// The time and the mean of `forces` along `axis`, for each span of the run.

@@ -37,7 +37,7 @@ pub enum CompareError {
     Run(#[from] evac_scenario::Error),
 }
 
-/// The result of [`compare`]. `Display` prints it as a table, and it serialises to JSON.
+/// The result of [`compare`]. It gives the [`rows`](Self::rows) of a table, and it serialises to JSON.
 #[derive(Clone, Debug, Serialize)]
 pub struct Comparison {
     /// The first seed.
@@ -49,7 +49,7 @@ pub struct Comparison {
     /// The scenario's own law.
     pub equations: Evacuations,
     /// The learned models, in the order given.
-    pub models: Vec<Contender>,
+    pub models: Vec<ModelResults>,
     #[serde(skip)]
     probe: Probe,
 }
@@ -78,7 +78,7 @@ pub struct Evacuations {
 
 /// One learned model's results.
 #[derive(Clone, Debug, Serialize)]
-pub struct Contender {
+pub struct ModelResults {
     /// Its runs.
     #[serde(flatten)]
     pub evacuations: Evacuations,
@@ -154,7 +154,7 @@ pub fn compare(
     let equations = Evacuations::of(&crate::train::law_name(scenario), &reference);
     let probe = Probe::new(scenario)?;
 
-    let mut contenders = Vec::new();
+    let mut judged = Vec::new();
     for ((name, model), force_model) in models.iter().zip(force_models) {
         let forces = probe.forces_under(&*force_model);
         let results = run(&scenario.with_model(force_model, name)).map_err(|fault| {
@@ -170,14 +170,14 @@ pub fn compare(
                 .filter(|&mean| mean > 0.0)?;
             Some((ours.time_until(JUDGED_SHARE)? - theirs.time_until(JUDGED_SHARE)?) / mean)
         };
-        contenders.push(Contender {
+        judged.push(ModelResults {
             evacuations: Evacuations::of(name, &results),
             learner: model.learner(),
             layout: model.layout(),
             rules: model.rule_count(),
             parameters: model.parameter_count(),
             error: Estimate::of(results.runs.iter().zip(&reference.runs).map(paired_error)),
-            r_squared: probe.r_squared(&forces),
+            r_squared: evac::force_r_squared(&probe.truth, &forces),
             forces,
             model: model.clone(),
         });
@@ -188,7 +188,7 @@ pub fn compare(
         runs,
         people,
         equations,
-        models: contenders,
+        models: judged,
         probe,
     })
 }

@@ -5,7 +5,7 @@ use evac::{Layout, Part};
 use evac_draw::Chart;
 use sfm_core::PairLaw;
 
-use super::{Comparison, Contender};
+use super::{Comparison, ModelResults};
 
 const AXES: [&str; 2] = ["x", "y"];
 /// The observations drawn in a regression plot.
@@ -19,7 +19,7 @@ struct Page<'a> {
     style: &'static str,
     version: &'static str,
     warnings: Vec<String>,
-    rows: Vec<[String; 8]>,
+    rows: Vec<Vec<String>>,
     caption: String,
     rules: Vec<(&'a str, String)>,
     sections: [Section; 5],
@@ -62,7 +62,7 @@ impl Comparison {
             ),
             section(
                 "Size against accuracy",
-                "Size is the count of learned numbers: centres, widths and weights.",
+                "Size is the count of learned numbers: words, conclusions and weights.",
                 self.size_against_accuracy(),
             ),
             section(
@@ -102,7 +102,7 @@ impl Comparison {
         &self,
         chart: Chart,
         equations: Vec<(f64, f64)>,
-        of: impl Fn(&Contender) -> Vec<(f64, f64)>,
+        of: impl Fn(&ModelResults) -> Vec<(f64, f64)>,
     ) -> Chart {
         let start = chart.dashed_line(&self.equations.name, []);
         let chart = self.models.iter().fold(start, |chart, model| {
@@ -220,7 +220,7 @@ impl Comparison {
         self.lines(empty, mean(&self.probe.truth), |model| mean(&model.forces))
     }
 
-    fn regression(&self, model: &Contender, axis: usize) -> Chart {
+    fn regression(&self, model: &ModelResults, axis: usize) -> Chart {
         let pairs = self.probe.truth.iter().zip(&model.forces).take(DOTS);
         let dots: Vec<(f64, f64)> = pairs
             .map(|(truth, learned)| (truth[axis], learned[axis]))
@@ -241,6 +241,6 @@ impl Comparison {
     }
 }
 
-fn rules(model: &Contender) -> Option<(&str, String)> {
+fn rules(model: &ModelResults) -> Option<(&str, String)> {
     Some((&model.evacuations.name, model.model.describe().ok()?))
 }

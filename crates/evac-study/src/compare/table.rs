@@ -1,6 +1,4 @@
-use std::fmt;
-
-use super::{Comparison, Contender, Estimate, Evacuations};
+use super::{Comparison, Estimate, Evacuations, ModelResults};
 
 const HEADER: [&str; 8] = [
     "law",
@@ -35,8 +33,8 @@ fn with_margin(estimate: Option<Estimate>, all_runs: u64, factor: f64, signed: b
     )
 }
 
-fn row(law: &Evacuations, model: Option<&Contender>, runs: u64) -> [String; 8] {
-    let size = |model: &Contender| match model.rules {
+fn row(law: &Evacuations, model: Option<&ModelResults>, runs: u64) -> [String; 8] {
+    let size = |model: &ModelResults| match model.rules {
         Some(rules) => format!("{rules} rules"),
         None => format!("{} weights", model.parameters),
     };
@@ -59,7 +57,7 @@ fn row(law: &Evacuations, model: Option<&Contender>, runs: u64) -> [String; 8] {
 
 impl Comparison {
     /// The header, and a row for each law.
-    pub(super) fn rows(&self) -> Vec<[String; 8]> {
+    pub fn rows(&self) -> Vec<Vec<String>> {
         let models = self
             .models
             .iter()
@@ -70,10 +68,12 @@ impl Comparison {
         ]
         .into_iter()
         .chain(models)
+        .map(Vec::from)
         .collect()
     }
 
-    pub(super) fn caption(&self) -> String {
+    /// What the figures are means of.
+    pub fn caption(&self) -> String {
         match self.runs {
             1 => format!(
                 "One run of {} people, with seed {}.",
@@ -84,25 +84,5 @@ impl Comparison {
                 self.people, self.seed
             ),
         }
-    }
-}
-
-impl fmt::Display for Comparison {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let rows = self.rows();
-        let width = |column: usize| {
-            rows.iter()
-                .map(|row| row[column].chars().count())
-                .max()
-                .unwrap_or(0)
-        };
-        for row in &rows {
-            write!(f, "{:<1$}", row[0], width(0))?;
-            for (column, cell) in row.iter().enumerate().skip(1) {
-                write!(f, "  {cell:>0$}", width(column))?;
-            }
-            writeln!(f)?;
-        }
-        writeln!(f, "\n{}", self.caption())
     }
 }

@@ -33,7 +33,8 @@ fn a_model_far_outside_its_range_is_called_out() {
     let comparison = judge(&room(&[("groups.0.desired_speed", "10")]), &RULES.model, 1);
     assert!(
         comparison.warnings().concat().contains("outside the range"),
-        "{comparison}"
+        "{:?}",
+        comparison.rows()
     );
     assert!(comparison.to_html("room").contains("outside the range"));
 }

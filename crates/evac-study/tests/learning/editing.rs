@@ -11,11 +11,11 @@ fn exported() -> String {
 fn the_unedited_fll_is_the_same_law() {
     let read = LearnedModel::from_fll(&exported()).unwrap();
     let (before, after) = (RULES.model.pair_law().unwrap(), read.pair_law().unwrap());
-    for lesson in &RULES.lessons {
-        for row in lesson.inputs.outer_iter().map(|row| row.to_vec()) {
+    for set in &RULES.sets {
+        for row in set.inputs.outer_iter().map(|row| row.to_vec()) {
             approx::assert_relative_eq!(
-                lesson.part.of(&before, &row).unwrap(),
-                lesson.part.of(&after, &row).unwrap(),
+                set.part.of(&before, &row).unwrap(),
+                set.part.of(&after, &row).unwrap(),
                 max_relative = 1e-6,
                 epsilon = 1e-9
             );

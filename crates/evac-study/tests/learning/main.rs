@@ -61,7 +61,8 @@ fn assert_within(share: f64, scenario: &Scenario, model: &LearnedModel) -> Compa
         comparison.models[0]
             .error
             .is_some_and(|error| error.mean.abs() < share),
-        "{comparison}"
+        "{:?}",
+        comparison.rows()
     );
     comparison
 }

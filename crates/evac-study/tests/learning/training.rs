@@ -9,14 +9,19 @@ fn fourteen_rules_trained_at_a_walk_survive_a_rush() {
     assert!(RULES.model.rule_count().unwrap() <= 14);
     assert_within(0.05, &room(&[]), &RULES.model);
     let rush = assert_within(0.1, &room(&[("groups.0.desired_speed", "5")]), &RULES.model);
-    assert!(rush.models[0].evacuations.out_of_range < 1e-3, "{rush}");
+    assert!(
+        rush.models[0].evacuations.out_of_range < 1e-3,
+        "{:?}",
+        rush.rows()
+    );
     assert!(
         rush.models[0]
             .r_squared
             .unwrap()
             .iter()
             .all(|&axis| axis > 0.9),
-        "{rush}"
+        "{:?}",
+        rush.rows()
     );
 }
 
@@ -95,7 +100,8 @@ fn per_axis_models_match_the_equations_without_contact() {
         assert!(
             result.r_squared.unwrap().iter().all(|&axis| axis > fit)
                 && result.error.unwrap().mean.abs() < error,
-            "{comparison}"
+            "{:?}",
+            comparison.rows()
         );
     }
 }
@@ -155,7 +161,7 @@ fn settings_that_cannot_be_met_are_refused() {
 #[test]
 fn samples_are_the_teacher_s_values() {
     let mut table = Vec::new();
-    write_samples(&RULES.lessons, &mut table).unwrap();
+    write_samples(&RULES.sets, &mut table).unwrap();
     let table = String::from_utf8(table).unwrap();
     assert!(table.starts_with("part,gap,overlap,sliding,deficit,output,scale\n"));
     let row: Vec<&str> = table.lines().last().unwrap().split(',').collect();

@@ -1,12 +1,12 @@
 //! Recording what people sense in a run, and showing it to other models.
 
 mod observation;
-mod recorder;
+mod sampler;
 
 use sfm_core::{Block, ForceModel, Forces, Reach};
 
-pub use observation::{Encounter, Observation, replay};
-pub use recorder::Recorder;
+pub use observation::{Encounter, Observation, force_r_squared, replay};
+pub use sampler::Sampler;
 
 /// A model under which everybody who walks wants one speed, to provoke a crush to learn from.
 pub struct Hurried<M> {

@@ -1,3 +1,4 @@
+use ndarray::{aview2, s};
 use sfm_core::{ABSENT, Block, Encounters, ForceModel, Forces, LANES, Lanes};
 
 /// What one person sensed at one step. The fields are those of a [`Block`].
@@ -119,4 +120,14 @@ pub fn replay(model: &dyn ForceModel, observations: &[Observation]) -> Vec<[f64;
         model.forces(block, &mut forces);
         std::array::from_fn(|lane| [forces.x[lane].into(), forces.y[lane].into()])
     })
+}
+
+/// R² of `learned` forces against the `truth`, along x and y, unless a force is not finite.
+pub fn force_r_squared(truth: &[[f64; 2]], learned: &[[f64; 2]]) -> Option<[f64; 2]> {
+    let along = |axis: usize| {
+        let [truth, learned] =
+            [truth, learned].map(|forces| aview2(forces).slice_move(s![.., axis..=axis]));
+        learn_core::metrics::r_squared(truth, learned).ok()
+    };
+    Some([along(0)?, along(1)?])
 }

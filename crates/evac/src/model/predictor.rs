@@ -2,9 +2,7 @@ use std::sync::Arc;
 
 use infgmn::RuleBase;
 use learn_core::{Regressor, check};
-use mlp::Mlp;
 use ndarray::{Array2, ArrayView2};
-use rbf::Rbf;
 use serde::{Deserialize, Serialize};
 
 use crate::{Fitted, Learner};
@@ -12,13 +10,16 @@ use crate::{Fitted, Learner};
 /// What plays one part of a [`LearnedModel`](crate::LearnedModel).
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Predictor {
     /// Fuzzy rules.
     Rules(RuleBase),
     /// A multilayer perceptron.
-    Mlp(Network<Mlp>),
+    #[cfg(feature = "mlp")]
+    Mlp(Network<mlp::Mlp>),
     /// A radial basis function network.
-    Rbf(Network<Rbf>),
+    #[cfg(feature = "rbf")]
+    Rbf(Network<rbf::Rbf>),
 }
 
 /// A network that levels off outside its trained range, as rules do.
@@ -61,7 +62,9 @@ impl Predictor {
     pub fn learner(&self) -> Learner {
         match self {
             Self::Rules(_) => Learner::Infgmn,
+            #[cfg(feature = "mlp")]
             Self::Mlp(_) => Learner::Mlp,
+            #[cfg(feature = "rbf")]
             Self::Rbf(_) => Learner::Rbf,
         }
     }
@@ -70,6 +73,7 @@ impl Predictor {
     pub fn rules(&self) -> Option<&RuleBase> {
         match self {
             Self::Rules(rules) => Some(rules),
+            #[cfg(any(feature = "mlp", feature = "rbf"))]
             _ => None,
         }
     }
@@ -78,14 +82,25 @@ impl Predictor {
     pub fn parameter_count(&self) -> usize {
         match self {
             Self::Rules(base) => {
-                let sets = |variables: &[infgmn::Variable]| {
-                    variables.iter().map(|v| v.sets.len()).sum::<usize>()
-                };
-                2 * sets(base.input_variables())
-                    + sets(base.output_variables())
-                    + base.rules().len()
+                // A straight-sided set takes its feet from its neighbours.
+                let inputs = base.input_variables().iter().flat_map(|input| &input.sets);
+                let numbers = inputs.map(|set| {
+                    if set.shape == infgmn::Shape::Gaussian {
+                        2
+                    } else {
+                        1
+                    }
+                });
+                let weights = base
+                    .rules()
+                    .iter()
+                    .filter(|rule| rule.log_weight != 0.0)
+                    .count();
+                numbers.sum::<usize>() + base.output_variables()[0].sets.len() + weights
             }
+            #[cfg(feature = "mlp")]
             Self::Mlp(mlp) => mlp.network.parameter_count(),
+            #[cfg(feature = "rbf")]
             Self::Rbf(rbf) => rbf.network.weights().len() + 2 * rbf.network.units().centres().len(),
         }
     }
@@ -100,7 +115,9 @@ impl Predictor {
                     .map(|input| input.range)
                     .collect(),
             ),
+            #[cfg(feature = "mlp")]
             Self::Mlp(mlp) => (Arc::new(mlp.clone()), mlp.ranges.clone()),
+            #[cfg(feature = "rbf")]
             Self::Rbf(rbf) => (Arc::new(rbf.clone()), rbf.ranges.clone()),
         };
         Fitted { regressor, ranges }

@@ -164,3 +164,24 @@ fn mutated_files_load_or_are_refused() {
         assert!((1..400).contains(&loaded));
     }
 }
+
+#[test]
+fn a_law_is_learned_from_its_forces_alone() {
+    use evac::sfm_core::{Law, Parameters, SocialForce, Tabulated};
+    let mut parameters = Parameters::HELBING_2000;
+    parameters.strength = 500.0;
+    let forces = Tabulated::new(&SocialForce::new(parameters).unwrap()).unwrap();
+    let teacher = Law::new("soft", std::sync::Arc::new(forces));
+    assert!(teacher.pairs().is_none());
+    let trained = evac::train::Teacher::new(&teacher)
+        .learn(&Default::default())
+        .unwrap();
+    let law = trained.model.pair_law().unwrap();
+    approx::assert_relative_eq!(law.push(0.0), 500.0, max_relative = 0.15);
+    approx::assert_relative_eq!(law.friction(0.02, 1.0), 4800.0, max_relative = 0.01);
+    assert!(
+        trained.r_squared.unwrap().iter().all(|&axis| axis > 0.9),
+        "{:?}",
+        trained.r_squared
+    );
+}

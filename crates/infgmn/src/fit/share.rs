@@ -50,6 +50,14 @@ impl Problem<'_> {
 
     /// Names a few terms of each variable at a time, and lets the others make up for it.
     fn share(&self, draft: &mut Draft, variables: Range<usize>, rounds: usize) {
+        for chain in self.chains(draft) {
+            if chain
+                .first()
+                .is_some_and(|&first| variables.contains(&draft.terms[first].variable))
+            {
+                self.name_apart(draft, &chain);
+            }
+        }
         for rounds_left in (1..=rounds).rev() {
             for variable in variables.clone() {
                 let mut nameless: Vec<usize> = draft.terms_on(variable).collect();
@@ -66,6 +74,27 @@ impl Problem<'_> {
             }
             draft.tidy();
             self.tune(draft, STEPS_PER_ROUND, RATE);
+        }
+    }
+
+    /// Gives each term of a chain a word of its own, if there are enough. In a chain, terms that
+    /// shared one would leave their rules nothing to differ in.
+    fn name_apart(&self, draft: &mut Draft, chain: &[usize]) {
+        let vocabulary = &self.limits[draft.terms[chain[0]].variable].vocabulary;
+        let Some(spare) = vocabulary.words.len().checked_sub(chain.len()) else {
+            return;
+        };
+        let mut skipped = 0;
+        for (place, &index) in chain.iter().enumerate() {
+            let term = draft.terms[index];
+            skipped = vocabulary
+                .nearest(term.centre)
+                .saturating_sub(place)
+                .clamp(skipped, spare);
+            draft.terms[index] = self.bounded(Term {
+                word: Some(place + skipped),
+                ..term
+            });
         }
     }
 

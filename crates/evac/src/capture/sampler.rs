@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use learn_core::scramble;
 use sfm_core::{Block, ForceModel, Forces, LANES, Reach};
 
 use super::Observation;
@@ -14,7 +14,7 @@ const STRIDE: u64 = 5;
 ///
 /// It keeps the observations whose hash of step and person is lowest, so the sample is bounded
 /// however long the run, and the same on any number of threads.
-pub struct Recorder {
+pub struct Sampler {
     model: Arc<dyn ForceModel>,
     capacity: usize,
     /// No higher hash can enter the sample any more.
@@ -22,7 +22,7 @@ pub struct Recorder {
     sample: Mutex<BTreeMap<u64, Observation>>,
 }
 
-impl Recorder {
+impl Sampler {
     /// Records at most `capacity` observations under `model`.
     pub fn new(model: Arc<dyn ForceModel>, capacity: usize) -> Self {
         Self {
@@ -43,8 +43,7 @@ impl Recorder {
     }
 
     fn offer(&self, block: &Block<'_>, lane: usize) {
-        let hash =
-            BuildHasherDefault::<DefaultHasher>::new().hash_one((block.step, block.id[lane]));
+        let hash = scramble(block.step << 32 | u64::from(block.id[lane]));
         if hash > self.threshold.load(Relaxed) {
             return;
         }
@@ -59,7 +58,7 @@ impl Recorder {
     }
 }
 
-impl ForceModel for Recorder {
+impl ForceModel for Sampler {
     fn reach(&self) -> Reach {
         self.model.reach()
     }

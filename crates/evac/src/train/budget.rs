@@ -1,9 +1,9 @@
 //! Sharing the allowed rules among the parts of a law.
 
-use evac::Part::{self, *};
-use evac::{Layout, Learner};
+use crate::Part::{self, *};
+use crate::{Error, Layout, Learner, Result};
 
-use super::{TrainError, Training};
+use super::Training;
 
 pub(super) const MOST_PER_PART: usize = 256;
 
@@ -20,7 +20,7 @@ fn least_rules(part: &Part) -> usize {
 }
 
 /// The most rules for each of `parts`.
-pub(super) fn share(training: &Training, parts: &[Part]) -> Result<Vec<usize>, TrainError> {
+pub(super) fn share(training: &Training, parts: &[Part]) -> Result<Vec<usize>> {
     let Training {
         learner,
         layout,
@@ -32,7 +32,7 @@ pub(super) fn share(training: &Training, parts: &[Part]) -> Result<Vec<usize>, T
         ("one-pass learning", one_pass),
     ] {
         if given && learner != Learner::Infgmn {
-            return Err(TrainError::NotForNetworks { setting, learner });
+            return Err(Error::NotForNetworks { setting, learner });
         }
     }
     let asked = max_rules.unwrap_or(match layout {
@@ -44,7 +44,7 @@ pub(super) fn share(training: &Training, parts: &[Part]) -> Result<Vec<usize>, T
         MOST_PER_PART * parts.len(),
     );
     if !(least..=most).contains(&asked) {
-        return Err(TrainError::Budget {
+        return Err(Error::Budget {
             asked,
             least,
             most,

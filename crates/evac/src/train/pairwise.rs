@@ -1,15 +1,15 @@
-//! Lessons for the parts of a pair law: half of the samples are what people met, and half cover
+//! Training sets for the parts of a pair law: half of the samples are what people met, and half cover
 //! the range evenly and with a margin.
 
 use std::iter::repeat_n;
 
-use evac::infgmn::Monotone;
-use evac::{Encounter, Observation, Part};
+use crate::{Encounter, Observation, Part};
+use infgmn::Monotone;
 use ndarray::{Array1, Array2};
 use sfm_core::PairLaw;
 
-use super::Lesson;
-use super::observe::{RUSH_SPEED, Seen};
+use super::TrainingSet;
+use super::crowd::{RUSH_SPEED, Seen};
 
 const SAMPLES: usize = 4000;
 /// A range reaches this many times the most extreme value seen.
@@ -55,7 +55,7 @@ fn tolerances(part: Part) -> (f64, f64) {
     }
 }
 
-pub(super) fn lesson(part: Part, teacher: &dyn PairLaw, seen: &Seen) -> Lesson {
+pub(super) fn training_set(part: Part, teacher: &dyn PairLaw, seen: &Seen) -> TrainingSet {
     let people: Vec<&Observation> = seen
         .walk
         .iter()
@@ -99,7 +99,7 @@ pub(super) fn lesson(part: Part, teacher: &dyn PairLaw, seen: &Seen) -> Lesson {
     } else {
         None
     };
-    Lesson {
+    TrainingSet {
         part,
         inputs,
         targets,

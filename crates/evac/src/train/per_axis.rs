@@ -1,17 +1,16 @@
-//! Lessons for the whole force along each axis.
+//! Training sets for the whole force along each axis.
 //!
 //! In a crowd the forces nearly cancel, so a run alone hardly shows what happens off balance. Half
 //! of the observations are therefore shaken, and the teacher is asked for their force.
 
-use evac::learn_core::seeded_rng;
-use evac::{AXIS_FEATURES, Observation, Part, axis_features, replay};
+use crate::{AXIS_FEATURES, Observation, Part, axis_features, replay};
+use learn_core::seeded_rng;
 use ndarray::{Array1, Array2};
 use rand::RngExt;
-use sfm_core::{ForceModel, PairLaw};
 
-use super::Lesson;
-use super::observe::Seen;
+use super::crowd::Seen;
 use super::pairwise::parts_of;
+use super::{Teacher, TrainingSet};
 
 /// One observation in this many comes from the rush.
 const RUSH_SHARE: usize = 8;
@@ -23,13 +22,7 @@ const FLOOR: f64 = 200.0;
 /// The features that only a law with this part depends on.
 const OPTIONAL_FEATURES: [(usize, Part); 2] = [(4, Part::Friction), (5, Part::Notice)];
 
-pub(super) fn lesson(
-    part: Part,
-    teacher: &dyn PairLaw,
-    forces: &dyn ForceModel,
-    seen: &Seen,
-    seed: u64,
-) -> Lesson {
+pub(super) fn training_set(part: Part, teacher: &Teacher, seen: &Seen, seed: u64) -> TrainingSet {
     let mut rng = seeded_rng(seed);
     let mut people = seen.walk.clone();
     people
@@ -51,7 +44,7 @@ pub(super) fn lesson(
             .for_each(|other| shake(&mut other.gap, GAP_SHAKE));
     }
 
-    let targets = replay(forces, &people);
+    let targets = replay(&*teacher.forces, &people);
     let features = Observation::map_blocks(&people, |block| {
         let features = axis_features(block);
         std::array::from_fn(|lane| {
@@ -60,7 +53,7 @@ pub(super) fn lesson(
                 .map(|axis| axis.map(|feature| f64::from(feature[lane])))
         })
     });
-    let parts = parts_of(teacher);
+    let parts = teacher.pairs.map_or(Part::ALL.into(), parts_of);
     let idle = |feature| {
         OPTIONAL_FEATURES
             .iter()
@@ -84,7 +77,7 @@ pub(super) fn lesson(
         });
     let targets = Array1::from_shape_fn(people.len(), |row| mirror(row) * targets[row][axis]);
     let scales = targets.mapv(|target| target.hypot(FLOOR));
-    Lesson {
+    TrainingSet {
         part,
         inputs,
         targets,
