@@ -76,8 +76,8 @@ impl Component {
             .zip(offset)
             .map(|(l, p)| l * p)
             .sum();
-        // Unlike `clamp`, this also catches the NaN of an overflow.
-        (self.mean[column] + shift).max(-FARTHEST).min(FARTHEST)
+        // A shift that overflowed says nothing.
+        (self.mean[column] + if shift.is_nan() { 0.0 } else { shift }).clamp(-FARTHEST, FARTHEST)
     }
 }
 

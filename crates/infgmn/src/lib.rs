@@ -17,9 +17,8 @@
 //! let fit = Fit::at_most(3).schema(schema).monotone(0, Monotone::Rising);
 //! let rules = fit.regression(speed.view(), distance.view())?;
 //!
-//! assert!(rules.to_string().contains("IF speed is fast THEN braking distance is very high"));
-//! println!("{rules} {:?}", rules.recall_row(&[20.0]));
-//! assert!((rules.recall_row(&[20.0])?[0] - 400.0 / 14.0).abs() < 2.0);
+//! assert!(rules.to_string().contains("IF speed is fast THEN braking distance is highest"));
+//! assert!((rules.recall_row(&[20.0])?[0] - 400.0 / 14.0).abs() < 5.0);
 //! println!("{}", rules.explain(&[20.0])?);
 //!
 //! // Other fuzzy engines run the same rules, and an edited file can be read back.

@@ -53,8 +53,10 @@ pub(super) fn two_rooms(model: Arc<dyn ForceModel>, seed: u64) -> Result<(), Err
         .outline(&hall)
         .thin_wall(&partition(1.0))
         .thin_wall(&partition(-1.0));
-    let mut settings = Settings::default();
-    settings.seed = seed;
+    let settings = Settings {
+        seed,
+        ..Settings::default()
+    };
     let mut simulation = Simulation::new(Arc::new(walls.build()?), model, settings)?;
     for place in 0..100 {
         let position = DVec2::new(f64::from(place / 10) - 10.5, f64::from(place % 10) - 4.5) * 0.8;

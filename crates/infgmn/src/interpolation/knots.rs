@@ -11,6 +11,8 @@ const LEAST_EVIDENCE: usize = 64;
 /// A knot's trial moves, as shares of the way to a neighbour.
 const MOVES: [f64; 6] = [0.9, 0.5, 0.5, 0.25, 0.1, 0.03];
 const PATIENCE: usize = 4;
+/// A grid of up to this many nodes is searched widely, since each knot matters much.
+const COARSE: usize = 24;
 const BEAM: usize = 4;
 /// Sweeps over the knots end when one gains less than this, in nats.
 const SETTLED: f64 = 10.0;
@@ -43,7 +45,7 @@ impl Interpolation {
             });
             beam = trials.collect();
             beam.sort_by(|a, b| self.cost(a).total_cmp(&self.cost(b)));
-            beam.truncate(BEAM);
+            beam.truncate(if grid.values.len() <= COARSE { BEAM } else { 1 });
             match beam.first() {
                 Some(best) if self.cost(best) < self.cost(&grid) => {
                     (grid, failures) = (best.clone(), 0)
@@ -135,7 +137,11 @@ impl Interpolation {
         };
         // The new knot changes what suits its neighbours, and the other inputs.
         self.settle(&mut finer, table, |own, knot| {
-            own != input || knot.abs_diff(place) <= 1
+            if own == input {
+                knot.abs_diff(place) <= 1
+            } else {
+                grid.values.len() <= COARSE
+            }
         });
         Some(finer)
     }

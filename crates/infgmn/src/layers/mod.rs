@@ -10,6 +10,7 @@
 //!
 //! Learning takes `&mut self` and recalling takes `&self`, so recall cannot change a model.
 
+mod components;
 pub mod input;
 pub mod mixture;
 pub(crate) mod one_pass;

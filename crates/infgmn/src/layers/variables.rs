@@ -67,7 +67,7 @@ pub struct Variable {
 }
 
 impl Variable {
-    /// A variable without a unit. It is checked when it joins a [`RuleBase`](crate::RuleBase).
+    /// A variable without a unit. It is checked when it joins a [`RuleBase`].
     pub fn new(
         name: impl Into<String>,
         range: [f64; 2],

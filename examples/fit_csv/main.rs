@@ -1,16 +1,19 @@
 //! Predicts the last column of a table from the others, in 5-fold cross-validation.
 
+mod learners;
+
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, ValueEnum};
+use clap::Parser;
 use evac_examples::{Outcome, write_file};
-use infgmn::{Classifier, Engine, Fit, Format, OnePass, RuleBase, Schema};
 use learn_core::table::{Dataset, TableReader, Target};
-use learn_core::{Estimator, Regressor, Samples, Split, argmax_rows, fill_missing, metrics};
+use learn_core::{Regressor, Samples, Split, argmax_rows, fill_missing, metrics};
 use ndarray::{Array2, Axis, aview1};
 use serde_json::{Value, json};
+
+use learners::{Learner, Model, export, fit, format_of};
 
 const FOLDS: usize = 5;
 
@@ -45,20 +48,6 @@ struct Options {
     /// Prints the result as JSON.
     #[arg(long)]
     json: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Learner {
-    /// Tuned rules.
-    Infgmn,
-    /// The published INFGMN.
-    OnePass,
-    /// A Gaussian mixture, conditioned on the inputs.
-    Igmm,
-    /// A multilayer perceptron.
-    Mlp,
-    /// A radial basis function network.
-    Rbf,
 }
 
 fn main() -> ExitCode {
@@ -97,10 +86,10 @@ fn report(out: &mut dyn Write, options: &Options) -> Outcome {
     ] {
         match &result[name] {
             Value::Null => {}
-            Value::String(column) => writeln!(out, "{name:<10}column {column:?}")?,
+            Value::String(column) => writeln!(out, "{name:<11}column {column:?}")?,
             value => writeln!(
                 out,
-                "{name:<10}{}",
+                "{name:<11}{}",
                 rounded(value.as_f64().unwrap_or_default())?
             )?,
         }
@@ -167,12 +156,15 @@ fn cross_validate(data: &Dataset, options: &Options) -> Outcome<(Value, String)>
         .into_iter()
         .zip(1..)
     {
-        train.sort_unstable();
+        let is_network = matches!(options.learner, Learner::Mlp | Learner::Rbf);
+        if !is_network {
+            train.sort_unstable();
+        }
         let (mut seen, mut unseen) = (
             data.inputs.select(Axis(0), &train),
             data.inputs.select(Axis(0), &validation),
         );
-        if matches!(options.learner, Learner::Mlp | Learner::Rbf) {
+        if is_network {
             unseen = fill_missing(unseen.view(), seen.view())?;
             seen = fill_missing(seen.view(), seen.view())?;
         }
@@ -224,100 +216,6 @@ fn cross_validate(data: &Dataset, options: &Options) -> Outcome<(Value, String)>
     ))
 }
 
-enum Model {
-    Rules(RuleBase),
-    Other(Box<dyn Regressor>),
-}
-
-fn fit(samples: &Samples, data: &Dataset, options: &Options) -> Outcome<Model> {
-    let (outputs, task) = match &data.target {
-        Target::Numbers(_) => (
-            std::slice::from_ref(&data.target_name),
-            mlp::Task::Regression,
-        ),
-        Target::Classes(labels) => (labels.names(), mlp::Task::Classification),
-    };
-    let (schema, seed, cap) = (
-        Schema::named(&data.input_names, outputs),
-        options.seed,
-        options.max_rules,
-    );
-    Ok(match options.learner {
-        Learner::Infgmn => {
-            let fit = cap
-                .map_or_else(Fit::default, Fit::at_most)
-                .schema(schema)
-                .seed(seed);
-            Model::Rules(match data.target {
-                Target::Numbers(_) => fit.fit(samples)?,
-                Target::Classes(_) => {
-                    let classes = argmax_rows(samples.targets());
-                    fit.classification(samples.inputs(), &classes, outputs)?
-                        .rule_base()
-                        .clone()
-                }
-            })
-        }
-        Learner::OnePass => {
-            let settings = cap
-                .into_iter()
-                .fold(OnePass::default(), OnePass::max_components);
-            Model::Rules(settings.schema(schema).fit(samples)?.rule_base()?)
-        }
-        Learner::Igmm => {
-            let params = cap
-                .into_iter()
-                .fold(igmm::Params::default(), igmm::Params::max_components);
-            Model::Other(Box::new(params.fit(samples)?))
-        }
-        Learner::Mlp => Model::Other(Box::new(
-            mlp::Trainer::default().task(task).seed(seed).fit(samples)?,
-        )),
-        Learner::Rbf => Model::Other(Box::new(rbf::Trainer::default().seed(seed).fit(samples)?)),
-    })
-}
-
-const NO_RULES: &str = "only the learners infgmn and one-pass have rules to write";
-
-fn format_of(path: &Path, options: &Options) -> Outcome<Format> {
-    if !matches!(options.learner, Learner::Infgmn | Learner::OnePass) {
-        return Err(NO_RULES.into());
-    }
-    let extension = path
-        .extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
-    let format = if extension == "txt" {
-        Ok(Format::Text)
-    } else {
-        extension.parse()
-    };
-    Ok(format.map_err(|_| {
-        format!(
-            "{}: rules are written as .fll, .fis, .fcl, .svg or .txt",
-            path.display()
-        )
-    })?)
-}
-
-/// The rules fitted to the whole table.
-fn export(data: &Dataset, format: Format, options: &Options) -> Outcome<String> {
-    let targets = targets(data)?;
-    let Model::Rules(rules) = fit(
-        &Samples::with_gaps(data.inputs.view(), targets.view())?,
-        data,
-        options,
-    )?
-    else {
-        return Err(NO_RULES.into());
-    };
-    Ok(match (&data.target, format) {
-        (Target::Classes(_), Format::Text) => Classifier::from(rules).to_string(),
-        _ => Engine::from(rules).export(format),
-    })
-}
-
 #[test]
 fn every_learner_predicts_numbers_and_classes() -> Outcome {
     let table = |target: fn(f64) -> String| -> Outcome<Dataset> {
@@ -338,9 +236,9 @@ fn every_learner_predicts_numbers_and_classes() -> Outcome {
         let accuracy = cross_validate(&classes, &options)?.0["accuracy"].as_f64();
         assert!(rmse.is_some_and(|rmse| rmse < 0.05), "{learner}: {rmse:?}");
         assert!(accuracy > Some(0.9), "{learner}: {accuracy:?}");
-        let written = format_of(Path::new("rules.fll"), &options)
+        let written = format_of("rules.fll".as_ref(), &options)
             .and_then(|format| export(&numbers, format, &options));
-        let readable = written.is_ok_and(|fll| Engine::from_fll(&fll).is_ok());
+        let readable = written.is_ok_and(|fll| infgmn::Engine::from_fll(&fll).is_ok());
         assert_eq!(readable, matches!(learner, "infgmn" | "one-pass"));
     }
     Ok(())
