@@ -19,12 +19,12 @@ fn exponential(criterion: &mut Criterion) {
         .map(|row| [f32::from(row) / -100.0; 16])
         .collect();
     criterion
-        .benchmark_group("lane-math")
+        .benchmark_group("simd-math")
         .throughput(Throughput::Elements(4096))
         .bench_function("exp", |bencher| {
             bencher.iter(|| {
                 dispatch!(Level::new(), simd => for row in black_box(&mut values) {
-                    *row = *lane_math::exp_f32(-f32x16::load_array(simd, *row));
+                    *row = *simd_math::exp_f32(-f32x16::load_array(simd, *row));
                 });
             });
         });

@@ -8,12 +8,11 @@ use crate::component::normalise_logs;
 use crate::factor::Factor;
 use crate::gaps::has_gaps;
 use crate::merge::{absorb_strays, merge_down};
+use crate::model::WARM_UP;
 use crate::panel::Panel;
 use crate::ranges::{Extents, floored};
 use crate::{Component, Igmm, Params};
 
-/// Without given ranges, this many samples are kept and relearned as the estimate improves.
-pub(crate) const WARM_UP: usize = 100;
 /// Samples between searches for near-duplicates.
 const MERGE_INTERVAL: u64 = 1000;
 /// The rows between reports of progress, and the last of them that are scored for it.

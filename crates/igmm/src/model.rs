@@ -5,10 +5,12 @@ use ndarray::{Array1, ArrayView2};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use statrs::function::gamma::checked_gamma_ur;
 
-use crate::learn::WARM_UP;
 use crate::memory::Rows;
 use crate::ranges::Extents;
 use crate::{Component, MAX_MAGNITUDE, Params};
+
+/// Without given ranges, this many samples are kept and relearned as the estimate improves.
+pub(crate) const WARM_UP: usize = 100;
 
 /// An incremental Gaussian mixture. See the [crate's front page](crate) for a tutorial.
 ///

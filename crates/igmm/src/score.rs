@@ -143,7 +143,7 @@ impl Scores {
             }
             let mut total = zero;
             for term in &mut terms {
-                *term = lane_math::exp_f64(*term - largest);
+                *term = simd_math::exp_f64(*term - largest);
                 total += *term;
             }
             for (lane, posteriors) in posteriors.chunks_exact_mut(count).enumerate() {

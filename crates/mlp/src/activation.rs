@@ -1,6 +1,6 @@
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
-use lane_math::exp_f64;
 use serde::{Deserialize, Serialize};
+use simd_math::exp_f64;
 
 /// What a hidden unit does to the weighted sum `z` of its inputs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,8 +1,8 @@
 //! The units' responses, for eight rows at a time.
 
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
-use lane_math::exp_f64;
 use ndarray::{ArrayView2, ArrayViewMut2, Axis, aview1};
+use simd_math::exp_f64;
 
 use crate::Units;
 

@@ -125,7 +125,7 @@ impl<S: Simd> Pass<S> {
                 count += won[v];
                 self.firings[k][v] = log
                     .simd_lt(FAINTEST)
-                    .select(zero, lane_math::exp_f32(log.max(zero + FAINTEST)));
+                    .select(zero, simd_math::exp_f32(log.max(zero + FAINTEST)));
                 sum[v] += self.firings[k][v];
             }
             tally.counts[k] += total(count);

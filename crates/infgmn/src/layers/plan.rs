@@ -146,7 +146,7 @@ impl Plan {
             largest = largest.max(*firing);
         }
         dispatch!(Level::new(), simd => for lanes in firings.chunks_exact_mut(LANES) {
-            lane_math::exp_f64(f64x8::from_slice(simd, lanes) - largest).store_slice(lanes);
+            simd_math::exp_f64(f64x8::from_slice(simd, lanes) - largest).store_slice(lanes);
         });
     }
 
@@ -222,7 +222,7 @@ impl Plan {
         }
         let mut total = f64x8::splat(simd, 0.0);
         for firing in firings {
-            *firing = lane_math::exp_f64(*firing - largest);
+            *firing = simd_math::exp_f64(*firing - largest);
             total += *firing;
         }
         total

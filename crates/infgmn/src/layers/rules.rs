@@ -4,10 +4,8 @@ use learn_core::{FormatVersion, check};
 use serde::{Deserialize, Serialize};
 
 use super::plan::Plan;
-use crate::{Error, Evidence, Memberships, Result, Variable};
+use crate::{Error, Evidence, MAX_RULES, Memberships, Result, Variable};
 
-/// The most rules in a rule base, and the most sets on a variable.
-pub const MAX_RULES: usize = 20_000;
 /// The most inputs and outputs of a rule base together.
 pub const MAX_VARIABLES: usize = 2048;
 
@@ -158,6 +156,24 @@ impl RuleBase {
     /// What the training rows showed of each rule. Empty unless the rules are as they were fitted.
     pub fn evidence(&self) -> &[Evidence] {
         &self.evidence
+    }
+
+    /// Layer 3: the memberships of `row`, in which NaN marks a missing input.
+    ///
+    /// # Errors
+    /// As [`recall`](Self::recall).
+    pub fn fuzzify(&self, row: &[f64]) -> Result<Memberships> {
+        check::row_with_gaps("inputs", row, self.plan.inputs.len())?;
+        let mut logs = vec![0.0; self.plan.terms.len()];
+        self.plan.fuzzify(row, &mut logs);
+        let logs = self
+            .plan
+            .inputs
+            .iter()
+            .map(|input| logs[input.terms.clone()].to_vec());
+        Ok(Memberships {
+            logs: logs.collect(),
+        })
     }
 
     /// Layer 4: each rule's share of the total firing, which is its weight times its memberships.

@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::set::LARGEST;
 use crate::number::rounded;
-use crate::{Error, MAX_RULES, Result, RuleBase, Set};
+use crate::{Error, Result, Set};
 
+/// The most rules in a rule base, and the most sets on a variable.
+pub const MAX_RULES: usize = 20_000;
 /// A span below this counts as none, so that a fraction of any span is still a valid width.
 const NARROWEST: f64 = 1e-90;
 
-/// How far one row belongs to each set of each input, as [`RuleBase::fuzzify`] finds it.
+/// How far one row belongs to each set of each input, as [`fuzzify`](crate::RuleBase::fuzzify) finds it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Memberships {
     /// Logarithms, which still rank the rules where the memberships round to 0.
@@ -25,26 +27,6 @@ impl Memberships {
     pub fn degrees(&self) -> Vec<Vec<f64>> {
         let degrees = |logs: &Vec<f64>| logs.iter().map(|log| log.exp()).collect();
         self.logs.iter().map(degrees).collect()
-    }
-}
-
-impl RuleBase {
-    /// Layer 3: the memberships of `row`, in which NaN marks a missing input.
-    ///
-    /// # Errors
-    /// As [`recall`](Self::recall).
-    pub fn fuzzify(&self, row: &[f64]) -> Result<Memberships> {
-        check::row_with_gaps("inputs", row, self.plan.inputs.len())?;
-        let mut logs = vec![0.0; self.plan.terms.len()];
-        self.plan.fuzzify(row, &mut logs);
-        let logs = self
-            .plan
-            .inputs
-            .iter()
-            .map(|input| logs[input.terms.clone()].to_vec());
-        Ok(Memberships {
-            logs: logs.collect(),
-        })
     }
 }
 
@@ -67,7 +49,7 @@ pub struct Variable {
 }
 
 impl Variable {
-    /// A variable without a unit. It is checked when it joins a [`RuleBase`].
+    /// A variable without a unit. It is checked when it joins a [`RuleBase`](crate::RuleBase).
     pub fn new(
         name: impl Into<String>,
         range: [f64; 2],

@@ -188,7 +188,7 @@ pub(super) fn publish<S: Simd>(
     let velocity = Pair::load(simd, &block.velocity);
     let velocity_x = mask32x16::from_bitmask(simd, block.present.into())
         .select(velocity.x, splat(simd, f32::NAN));
-    lane_math::to_records([position.x, position.y, velocity_x, velocity.y], records);
+    simd_math::to_records([position.x, position.y, velocity_x, velocity.y], records);
 }
 
 /// The finaliser of SplitMix64.

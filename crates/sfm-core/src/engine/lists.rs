@@ -162,7 +162,7 @@ impl Survey<'_> {
             first_wall..lists.walls.len(),
         ]);
         for &place in &scratch.places {
-            let [radius, heading_x, heading_y, _] = lane_math::gather(simd, self.bodies, &place);
+            let [radius, heading_x, heading_y, _] = simd_math::gather(simd, self.bodies, &place);
             let nobody =
                 u32x16::load_array(simd, place).simd_eq(u32x16::load_array(simd, own_places));
             let touch = nobody.select(splat(simd, -ABSENT), radius + load(simd, &block.radius));

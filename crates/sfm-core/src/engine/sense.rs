@@ -26,7 +26,7 @@ pub(super) fn people<S: Simd>(
     let velocity = Pair::load(simd, &block.velocity);
     let mut count = 0;
     for (index, row) in lists.people.iter().enumerate() {
-        let [x, y, velocity_x, velocity_y] = lane_math::gather(simd, records, &row.place);
+        let [x, y, velocity_x, velocity_y] = simd_math::gather(simd, records, &row.place);
         let mut apart = scene.fixed_point.difference(Pair::new(x, y), position);
         let length = apart.length();
         let distance = length.max(LEAST_DISTANCE);

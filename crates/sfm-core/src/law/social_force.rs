@@ -1,5 +1,5 @@
 use fearless_simd::{Level, Simd, dispatch};
-use lane_math::Real;
+use simd_math::Real;
 
 use super::sum::{LaneLaw, Push, sum_forces};
 use super::{LookAhead, LookAheadLaw, PairLaw, Parameters};

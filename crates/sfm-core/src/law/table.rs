@@ -105,7 +105,7 @@ impl Table {
     #[inline(always)]
     pub fn read_one<S: Simd>(&self, input: Vector<S>) -> (Vector<S>, Vector<S>) {
         let (cell, fraction) = self.first.locate(input);
-        let [value, rise, ..] = lane_math::gather(input.simd, &self.cells, &cell.cast_unsigned());
+        let [value, rise, ..] = simd_math::gather(input.simd, &self.cells, &cell.cast_unsigned());
         (value + rise * fraction, rise * self.first.cells_per_unit)
     }
 
@@ -115,7 +115,7 @@ impl Table {
         let (row, across) = self.second.locate(second);
         let cell = row * self.first.cells as i32 + column;
         let [value, rise_along, rise_across, twist] =
-            lane_math::gather(first.simd, &self.cells, &cell.cast_unsigned());
+            simd_math::gather(first.simd, &self.cells, &cell.cast_unsigned());
         value + rise_along * along + (rise_across + twist * along) * across
     }
 }

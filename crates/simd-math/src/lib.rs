@@ -7,7 +7,7 @@
 //!
 //! ```
 //! use fearless_simd::{Level, dispatch, f32x16, prelude::*};
-//! use lane_math::Real;
+//! use simd_math::Real;
 //!
 //! #[inline(always)]
 //! fn bell<R: Real>(x: R) -> R {
