@@ -84,7 +84,8 @@ fn terms(f: &mut Formatter, variable: &Named, spell: impl Fn(&Set) -> String) ->
 /// A set as points in rising order. Beyond the outermost, the membership stays as it is there.
 fn points(set: &Set) -> String {
     let [a, b, c, d] = corners(set).unwrap_or([set.centre; 4]);
-    let hair = 1e-9 * set.area();
+    // An upright side must lean, by more than the 1e-6 within which fuzzylite sees no difference.
+    let hair = (1e-3 * set.area()).min(1e-5);
     let mut points = vec![(a.min(b - hair), 0), (b, 1), (c, 1), (d.max(c + hair), 0)];
     points.retain(|(value, _)| value.is_finite());
     points.dedup();
