@@ -11,7 +11,7 @@ impl Check {
     pub fn to_svg(&self) -> String {
         let mut picture = match &self.sketch {
             Sketch::Layout(layout) => {
-                with_groups(floor_picture(layout, self.scenario.as_ref()), layout)
+                with_groups(plan_picture(layout, self.scenario.as_ref(), true), layout)
             }
             Sketch::Floor(floor) => {
                 let exits = floor
@@ -45,6 +45,15 @@ impl Check {
 
 /// The floor with its rooms, exits, doors, lines and zones.
 pub(crate) fn floor_picture(layout: &Layout, scenario: Option<&Scenario>) -> FloorPicture {
+    // The names of all of a drawing's doors would hide the queues in them.
+    plan_picture(layout, scenario, layout.floor.plan.doors.is_empty())
+}
+
+fn plan_picture(
+    layout: &Layout,
+    scenario: Option<&Scenario>,
+    names_open_doors: bool,
+) -> FloorPicture {
     let mut picture = bare(&layout.floor);
     for exit in &layout.exits {
         let colour = if exit.schedule.is_ever_open() {
@@ -70,7 +79,9 @@ pub(crate) fn floor_picture(layout: &Layout, scenario: Option<&Scenario>) -> Flo
         } else {
             Colour::RED
         };
-        picture = picture.line(scheduled(&door.name, door.schedule), &door.line, colour);
+        let is_named = names_open_doors || door.schedule != Schedule::OPEN;
+        let label = is_named.then(|| scheduled(&door.name, door.schedule));
+        picture = picture.line(label.unwrap_or_default(), &door.line, colour);
     }
     for zone in &layout.zones {
         picture = picture.area(&zone.name, &zone.area, Colour::ORANGE);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use evac_scenario::maps::{INTERVAL, QUEUE_SPEED, QUEUE_TIME};
-use evac_scenario::{Layout, Run};
+use evac_scenario::{Exit, Layout, Run};
 use geo::{Distance, Euclidean, Intersects, Line, MultiPolygon, Point};
 use rstar::primitives::GeomWithData;
 use rstar::{RTree, RTreeObject};
@@ -14,6 +14,8 @@ use sfm_core::PersonState;
 const SHORTEST_QUEUE: usize = 3;
 /// A doorway this close to a named door or an exit, in m, is that one.
 const SAME_DOOR: f64 = 0.6;
+/// One this close to an exit, in m, is told by it.
+const NEAR_EXIT: f64 = 3.0;
 const MOST_NAMED: usize = 3;
 
 /// What people can queue for: the exits in their order, and then the doorways.
@@ -55,8 +57,11 @@ impl Places {
                 .all(|distance| distance > SAME_DOOR)
             {
                 doorways.push(GeomWithData::new(line, names.len()));
+                let is_near = |exit: &&Exit| Euclidean.distance(&exit.area, &middle) < NEAR_EXIT;
+                let exit = layout.exits.iter().find(is_near);
+                let by = exit.map_or(String::new(), |exit| format!(" by exit “{}”", exit.name));
                 names.push(format!(
-                    "the doorway at ({:.1}, {:.1})",
+                    "the doorway at ({:.1}, {:.1}){by}",
                     middle.x(),
                     middle.y()
                 ));

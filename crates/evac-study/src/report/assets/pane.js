@@ -87,7 +87,8 @@ class Pane {
   // Names that would cover an earlier one are left out, and appear as the reader zooms in.
   drawLabels(context, [width, height], [left, bottom], scale, time) {
     const taken = [];
-    for (const { name, schedule, centre, size } of [this.exits, this.zones, this.rooms, this.lines, this.doors].flat()) {
+    const doors = this.doors.filter((door) => this.rooms.length === 0 || this.view.zoom > 2 || isClosed(door.schedule, time));
+    for (const { name, schedule, centre, size } of [this.exits, this.zones, this.rooms, this.lines, doors].flat()) {
       const x = left + scale * centre[0], y = bottom - scale * centre[1];
       if (x < 0 || x > width || y < 0 || y > height || taken.length > 150) continue;
       const letters = [...name], short = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : name;
