@@ -6,7 +6,9 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use sfm_core::DVec2;
 
-use super::{Barrier, Cell, Mesh, NONE, Network, Node, Portal, cells, convex_area, openings};
+use super::{
+    Barrier, Cell, Mesh, NONE, Network, Node, ON_LINE, Portal, cells, convex_area, openings,
+};
 use crate::Error;
 use crate::geometry::{Bounds, Segment, edges};
 use crate::layout::Layout;
@@ -177,7 +179,8 @@ impl Network {
             if ends.contains(&None) {
                 portal.keep_off_walls(outline);
             }
-            if portal.span.length() < SNAP {
+            // One so short is on no line, and so has no opening to give it a width.
+            if portal.span.length() <= 2.0 * ON_LINE {
                 portal.width = 0.0;
             }
         }
@@ -247,7 +250,7 @@ fn anchored(outline: &Outline, cut: &Segment) -> Segment {
             _ => end,
         };
         outline
-            .corner_near(end, SNAP)
+            .corner_near(end, SNAP.min(cut.length() / 3.0))
             .or_else(|| outline.nearest_wall(end).map(into_wall))
             .unwrap_or(end)
     };

@@ -5,7 +5,7 @@ use sfm_core::PersonState;
 use super::agent::{Agent, Progress, State};
 use super::planning::Planner;
 use super::spread_evenly;
-use super::steering::{Steering, Wish};
+use super::steering::{SQUEEZING, Steering, Wish};
 use crate::layout::{Build, Waypoint};
 use crate::network::{Destination, NONE, Portal, Target};
 use crate::wayfinding::{Bearing, Crossing, Link, Walker, heading};
@@ -16,6 +16,10 @@ const PROGRESS: f32 = 0.1;
 const ARRIVED: f64 = 0.05;
 /// From this far before a gate, in m, people mind its limit, its width and whose turn it is.
 const AT_GATE: f64 = 1.0;
+/// Those who have been wedged before a gate for this long, in s, turn sideways, and draw in to this
+/// share of their least radius at most. Without that an arch can stand for good.
+const WEDGED: f64 = 0.7;
+const TIGHTEST: f64 = 0.75;
 
 impl Steering<'_> {
     #[inline]
@@ -171,7 +175,12 @@ impl Steering<'_> {
         };
         let behind = routes.get(progress.last_opening).map(portal_of);
         if is_near(&portal) {
-            wish.pace = gates.get(portal.opening).throttle();
+            let (gate, least) = (gates.get(portal.opening), agent.least_radius());
+            wish.pace = gate.throttle();
+            if gate.idle > WEDGED && person.pressure > 0.0 && least < agent.radius.into() {
+                let drawn_in = (person.radius - SQUEEZING * self.elapsed).max(TIGHTEST * least);
+                wish.radius = wish.radius.min(drawn_in);
+            }
             if !gates.ask(network, portal) && self.planner.is_considerate {
                 let aside = portal.span.along().normalize()
                     * (portal.span.share_at(person.position) - 0.5).signum();

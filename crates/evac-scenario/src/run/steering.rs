@@ -23,7 +23,7 @@ const GRIDLOCK_TURN: u32 = 20;
 const RUNNING: f64 = 2.0;
 /// Two who meet and advance at under this speed, in m/s, draw in their radii at this rate, in m/s.
 const STALLED: f64 = 0.15;
-const SQUEEZING: f64 = 0.04;
+pub(super) const SQUEEZING: f64 = 0.04;
 /// Someone this close to a wall, in m, has no room to step aside.
 const SINGLE_FILE: f64 = 0.3;
 /// People count those within this distance, in m, every so many ticks.

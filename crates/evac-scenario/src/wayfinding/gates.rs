@@ -40,7 +40,8 @@ pub(crate) struct Gate {
     /// The direction that has its turn, and since when.
     turn: (usize, f64),
     last_met: f64,
-    idle: f64,
+    /// For how long nobody has passed, though somebody may and wants to, in s.
+    pub idle: f64,
     recent_flow: f64,
     pub people: usize,
     pub first: f64,

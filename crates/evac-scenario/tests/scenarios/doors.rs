@@ -321,3 +321,33 @@ fn no_zone_or_line_counts_where_it_only_comes_out_of_a_wall() {
         max_relative = 0.05
     );
 }
+
+#[test]
+fn an_area_that_grazes_a_wall_marks_no_door_in_it() {
+    let time = |tip: f64| {
+        let text = format!(
+            "floor.wkt = 'POLYGON ((0 0, 10 0, 10 7, 0 7, 0 0))'
+            exits = [{{ area = 'POLYGON (({tip} 3, 9 4, 8 3, 9 2, {tip} 3))' }}]
+            groups = [{{ positions = [[2, 3]] }}]"
+        );
+        scenario(&text, &[])
+            .run(1)
+            .unwrap()
+            .evacuation_time
+            .unwrap()
+    };
+    assert_relative_eq!(time(10.05), time(9.95), max_relative = 0.02);
+}
+
+#[test]
+fn a_full_corridor_does_not_wedge_itself_in_a_narrow_door() {
+    for width in [0.6, 0.7, 0.75] {
+        let door = [0.9 - width / 2.0, -0.2, 0.9 + width / 2.0, 0.0];
+        let (hall, yard) = ([-3.0, 12.0, 5.0, 20.0], [-3.0, -4.0, 5.0, -0.2]);
+        let text = floor(&[hall, [0.0, 0.0, 1.8, 12.0], door, yard])
+            + &exit_area("out", [-3.0, -4.0, 5.0, -3.0])
+            + &group(150, hall);
+        let by_hand = 150.0 / hand_calculation::flow(width) + 15.0;
+        assert_relative_eq!(time(&text, &[]), by_hand, max_relative = 0.15);
+    }
+}

@@ -195,3 +195,20 @@ fn in_smoke_people_take_doorways_and_follow_corridors() {
         assert!((clear..600.0).contains(&smoky), "{visibility} m: {smoky} s");
     }
 }
+
+#[test]
+fn a_slit_at_the_end_of_a_partition_is_no_way() {
+    let time = |slit: f64| {
+        let text = format!(
+            "floor.wkt = 'POLYGON ((0 0, 10 0, 10 7, 0 7, 0 0))'
+            floor.obstacles = ['LINESTRING (5 {slit}, 5 5.5)']
+            exits = [{{ line = 'LINESTRING (10 0.2, 10 1.2)' }}]
+            groups = [{{ positions = [[4, 0.5]] }}]"
+        );
+        scenario(&text, &[]).run(1).unwrap().evacuation_time
+    };
+    let walled = time(0.0).unwrap();
+    for slit in [0.001, 0.0015, 0.002, 0.003, 0.005, 0.0051, 0.01, 0.1] {
+        assert_relative_eq!(time(slit).unwrap(), walled, max_relative = 0.02);
+    }
+}

@@ -14,6 +14,8 @@ const SHALLOW: f64 = 0.95;
 const DOOR_MARK: f64 = 2.0;
 /// So does a deeper one, if it is no larger than this either way.
 const WIDEST_DOOR: f64 = 6.0;
+/// An area that shares no more than this with a wall, in m, only grazes it.
+const GRAZE: f64 = 0.35;
 /// A small area behind a wider opening than this, in m, is an exit of its own.
 const WIDEST_MARKED: f64 = 3.7;
 
@@ -195,8 +197,9 @@ impl Builder<'_> {
             |side: &&Segment| shape.contains(&coord(side.at(0.5) - side.normal() * 0.02));
         let crossed = Vec::from_iter(sides.iter().filter(is_crossed));
         let depth = piece.depth(self.floor);
-        let marks_door =
-            |door: &Segment| depth <= DOOR_MARK || depth.max(door.length()) <= WIDEST_DOOR;
+        let marks_door = |door: &Segment| {
+            door.length() > GRAZE && (depth <= DOOR_MARK || depth.max(door.length()) <= WIDEST_DOOR)
+        };
         let turns_left = |a: &Segment, b: &Segment| {
             a.end.distance(b.start) < 0.03 && a.normal().perp_dot(b.normal()) > 0.5
         };
