@@ -192,7 +192,7 @@ impl Plan {
     /// Cuts the areas out of the floor and adds the lines as thin walls.
     ///
     /// Each call goes over the whole floor, so gather many obstacles into one: the polygons of
-    /// `obstacles.areas` may overlap. It fails only past the [`limits`], or if no floor is left.
+    /// `obstacles.areas` may overlap. It fails only past the [`limits`](crate::limits), or if no floor is left.
     pub fn add_obstacles(&mut self, obstacles: Shapes) -> Result<()> {
         if !obstacles.areas.0.is_empty() {
             let left = geometry::difference(&self.walkable.0, &obstacles.areas.0)?;
