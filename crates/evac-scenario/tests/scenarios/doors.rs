@@ -351,3 +351,14 @@ fn a_full_corridor_does_not_wedge_itself_in_a_narrow_door() {
         assert_relative_eq!(time(&text, &[]), by_hand, max_relative = 0.15);
     }
 }
+
+#[test]
+fn an_area_over_the_corner_of_a_block_opens_no_way_through_it() {
+    let text = floor(&[[0.0, 0.0, 10.0, 8.0]])
+        + &format!("floor.obstacles = [{}]\n", rectangle([4.0, 2.0, 7.0, 6.0]))
+        + &exit_area("out", [3.84, 1.83, 5.04, 3.03])
+        + &group(10, [0.0, 0.0, 3.0, 8.0]);
+    let scenario = scenario(&text, &[]);
+    assert!(scenario.layout().floor.clearance([3.9, 3.5].into()) < 0.11);
+    assert!(scenario.run(1).unwrap().evacuation_time.is_some());
+}

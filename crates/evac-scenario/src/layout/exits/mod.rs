@@ -237,6 +237,10 @@ fn run_off(floor: &Floor, wall: &Segment) -> Option<Polygon> {
     let depth = (1..rays as u32)
         .map(|ray| free(f64::from(ray) / rays))
         .fold(RUN_OFF, f64::min);
-    (depth >= LEAST_RUN_OFF && !floor.period().is_seam(wall.start, wall.end))
+    // Along the very edge of a block it would open that edge, too.
+    let is_flush = [-1e-4, 1.0 + 1e-4]
+        .into_iter()
+        .any(|share| outline.contains(wall.at(share) - wall.normal() * (bulge + depth / 2.0)));
+    (depth >= LEAST_RUN_OFF && !is_flush && !floor.period().is_seam(wall.start, wall.end))
         .then(|| wall.strip(-depth, bulge))
 }
