@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::anyhow;
 use evac_scenario::sfm_core::Law;
 use evac_scenario::{Override, Scenario};
-use evac_study::calibrate::{MEASURED_RULES, measured_rules};
+use evac_study::law::{MEASURED_RULES, measured_rules};
 use evac_study::verify::Subject;
 
 use crate::console;
@@ -53,7 +53,7 @@ pub fn load(path: &Path, subject: &Subject) -> anyhow::Result<Scenario> {
     for note in &scenario.layout().floor.plan.notes {
         console::note(format_args!("note: {}", note.message));
     }
-    Ok(subject.governing(scenario))
+    Ok(subject.governing(&scenario)?)
 }
 
 impl ChangeArgs {
@@ -72,7 +72,8 @@ impl ModelArgs {
         let mut subject = Subject::default();
         if let Some(path) = self.learned() {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            subject.law = Some(Law::new(name, load_model(path)?.force_model()?));
+            let model = load_model(path)?;
+(subject.law, subject.people) = (Some(Law::new(name, model.force_model()?)), model.people());
         } else if let Some(path) = &self.model {
             let text = evac_files::text_file::read(path, u64::MAX)
                 .map_err(|error| anyhow!("cannot read {}: {error}", path.display()))?;

@@ -42,7 +42,8 @@ enum Command {
     Compare(commands::compare::Args),
     Measure(commands::measure::Args),
     Calibrate(commands::calibrate::Args),
-    Verify(commands::verify::Args),
+    Validate(commands::validate::Args),
+Verify(commands::verify::Args),
     Demo(commands::demo::Args),
     Completions(commands::completions::Args),
 }
@@ -76,7 +77,8 @@ fn execute(cli: Cli) -> anyhow::Result<Outcome> {
         Command::Compare(args) => args.execute(),
         Command::Measure(args) => args.execute(),
         Command::Calibrate(args) => args.execute(),
-        Command::Verify(args) => args.execute(),
+        Command::Validate(args) => args.execute(),
+Command::Verify(args) => args.execute(),
         Command::Demo(args) => args.execute(),
         Command::Completions(args) => args.execute(),
     }

@@ -54,6 +54,7 @@ mod scenario;
 mod setup;
 pub mod spec;
 mod statistics;
+mod trail;
 mod wayfinding;
 
 pub use ensemble::{Batch, Ensemble, EnsembleError, Observers, Passage, Precision, Shard};
@@ -61,7 +62,7 @@ pub use error::Error;
 pub use evac_files as files;
 pub use file::Override;
 pub use layout::{
-    Building, CountingLine, Door, Exit, Floor, Group, Layout, Schedule, Waypoint, Zone,
+    Building, CountingLine, Door, Entrant, Exit, Floor, Group, Layout, Roster, Schedule, Waypoint, Zone,
 };
 pub use model::PRESETS;
 pub use progress::{Proceed, Progress, Tracker};
@@ -71,3 +72,4 @@ pub use scenario::Scenario;
 pub use setup::Sketch;
 pub use sfm_core;
 pub use statistics::Statistics;
+pub use trail::Trail;

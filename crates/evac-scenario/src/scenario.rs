@@ -8,7 +8,7 @@ use crate::layout::{Layout, Schedule};
 use crate::run::Run;
 use crate::setup::Setup;
 use crate::spec::{ModelSpec, ScenarioSpec};
-use crate::{Error, RunResult};
+use crate::{Entrant, Error, RunResult};
 
 /// A checked scenario with its routes, ready to run on any seed. Cloning is cheap.
 #[derive(Clone)]
@@ -69,6 +69,12 @@ impl Scenario {
         Run::new(self.setup.clone(), self.law(), seed)
     }
 
+    /// A run that predicts how given people walk on, each with the index of their group. They start at
+    /// once and exactly where they are, with their group's mean traits, and without noise.
+    pub fn start_from(&self, people: &[(usize, Entrant)]) -> Result<Run, Error> {
+        Run::of_people(self.setup.clone(), self.law(), people)
+    }
+
     /// Runs until everybody is out, the rest are stuck, or the time is up.
     pub fn run(&self, seed: u64) -> Result<RunResult, Error> {
         self.start(seed)?.finish()
@@ -94,6 +100,11 @@ impl Scenario {
             .as_ref()
             .and_then(|run| run.seed)
             .unwrap_or(1)
+    }
+
+    /// The length of a step, in s.
+    pub fn time_step(&self) -> f64 {
+        self.setup.model.settings.time_step
     }
 
     /// When a run is stopped, in s.
@@ -162,7 +173,7 @@ impl Scenario {
             .source
             .path
             .iter()
-            .chain(&self.layout().floor.file);
+            .chain(&self.layout().floor.file).chain(self.layout().groups.iter().flat_map(|group| &group.roster.file));
         files.map(AsRef::as_ref).collect()
     }
 

@@ -29,8 +29,11 @@
 pub mod calibrate;
 pub mod check;
 pub mod compare;
+pub mod law;
 pub mod phenomena;
 pub mod report;
+mod search;
 pub mod sweep;
 pub mod train;
+pub mod validate;
 pub mod verify;

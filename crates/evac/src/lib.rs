@@ -71,7 +71,7 @@ pub use fitted::Fitted;
 pub use learn_core::Regressor;
 #[cfg(feature = "mlp")]
 pub use mlp;
-pub use model::{Consequent, Layout, LearnedModel, Learner, Network, Predictor};
+pub use model::{Consequent, Layout, LearnedModel, Learner, Network, People, Predictor};
 pub use pairwise::PairwiseLaw;
 pub use part::Part;
 pub use per_axis::PerAxisLaw;

@@ -25,7 +25,7 @@ impl PairwiseLaw {
             }
         }
         let mut needed = vec![Part::Push, Part::Drive];
-        if [Part::Notice, Part::Pace, Part::Swerve]
+        if [Part::Notice, Part::Heed, Part::Pace, Part::Swerve]
             .iter()
             .any(|part| parts.contains_key(part))
         {
@@ -78,7 +78,10 @@ impl PairLaw for PairwiseLaw {
     fn drive(&self, deficit: f64) -> f64 {
         self.at(Part::Drive, &[deficit])
     }
-    fn look_ahead(&self) -> Option<&dyn LookAheadLaw> {
+    fn avoid(&self, time: f64, impact: f64) -> f64 {
+ self.at(Part::Avoid, &[time, impact])
+}
+fn look_ahead(&self) -> Option<&dyn LookAheadLaw> {
         self.parts.contains_key(&Part::Notice).then_some(self as _)
     }
     fn trained_range(&self) -> Option<TrainedRange> {
@@ -98,7 +101,12 @@ impl LookAheadLaw for PairwiseLaw {
     fn notice(&self, gap: f64, bearing: f64) -> f64 {
         self.at(Part::Notice, &[gap, bearing])
     }
-    fn pace(&self, crowding: f64) -> f64 {
+    fn heed(&self, lead: f64) -> f64 {
+self.parts.get(&Part::Heed).map_or(1.0, |heed| heed.at(&[lead]))
+}
+fn follow(&self, x: f64) -> f64 { self.at(Part::Follow, &[x]) }
+fn shun(&self, x: f64) -> f64 { self.at(Part::Shun, &[x]) }
+fn pace(&self, crowding: f64) -> f64 {
         self.at(Part::Pace, &[crowding])
     }
     fn swerve(&self, conflict: f64) -> f64 {

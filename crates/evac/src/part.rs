@@ -19,9 +19,17 @@ pub enum Part {
     Friction,
     /// `deficit` → `drive`, towards the desired velocity.
     Drive,
-    /// `headway`, `bearing` → `notice`: how much a neighbour counts when looking ahead.
+    /// `collision`, `impact` → `avoid`, away from a collision that is coming. Without it there is none.
+ Avoid,
+/// `headway`, `bearing` → `notice`: how much a neighbour counts when looking ahead.
     Notice,
-    /// `crowding` → `pace`, the share of the desired speed that is wanted.
+    /// `lead` → `heed`, the factor on notice for the neighbour's motion. Without it, 1.
+ Heed,
+/// x
+Follow,
+/// x
+Shun,
+/// `crowding` → `pace`, the share of the desired speed that is wanted.
     Pace,
     /// `conflict` → `swerve`, the share that is wanted sideways. Without it there is none.
     Swerve,
@@ -33,12 +41,11 @@ pub enum Part {
 
 impl Part {
     /// Every part.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 13] = [
         Self::Push,
         Self::WallPush,
         Self::Friction,
-        Self::Drive,
-        Self::Notice,
+        Self::Drive, Self::Avoid, Self::Notice, Self::Heed, Self::Follow, Self::Shun,
         Self::Pace,
         Self::Swerve,
         Self::ForceX,
@@ -52,7 +59,10 @@ impl Part {
             Self::Friction => (&[OVERLAP, SLIDING], FRICTION),
             Self::Drive => (&[DEFICIT], DRIVE),
             Self::Notice => (&[HEADWAY, BEARING], NOTICE),
-            Self::Pace => (&[CROWDING], PACE),
+            Self::Avoid => (&[COLLISION, IMPACT], AVOID),
+Self::Heed => (&[LEAD], HEED),
+Self::Follow => (&[PULL], FOLLOW),Self::Shun => (&[ASIDE], SHUN),
+Self::Pace => (&[CROWDING], PACE),
             Self::Swerve => (&[CONFLICT], SWERVE),
             Self::ForceX => (&ALONG_X, FORCE_X),
             Self::ForceY => (&ALONG_Y, FORCE_Y),
@@ -93,7 +103,9 @@ impl Part {
             (Self::Friction, &[overlap, sliding]) => law.friction(overlap, sliding),
             (Self::Drive, &[deficit]) => law.drive(deficit),
             (Self::Notice, &[gap, bearing]) => law.look_ahead()?.notice(gap, bearing),
-            (Self::Pace, &[crowding]) => law.look_ahead()?.pace(crowding),
+            (Self::Avoid, &[time, impact]) => law.avoid(time, impact),
+(Self::Heed, &[lead]) => law.look_ahead()?.heed(lead),
+(Self::Pace, &[crowding]) => law.look_ahead()?.pace(crowding),
             (Self::Swerve, &[conflict]) => law.look_ahead()?.swerve(conflict),
             _ => return None,
         })

@@ -13,6 +13,7 @@ pub mod rules;
 pub mod run;
 pub mod sweep;
 pub mod train;
+pub mod validate;
 pub mod verify;
 
 /// How a command ended, if its input was good.

@@ -27,8 +27,7 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> anyhow::Result<Outcome> {
         let model = crate::args::load_model(&self.model)?;
-        let engine = model
-            .engine()
+        model.engine()
             .map_err(|error| anyhow!("{}: {error}", self.model.display()))?;
         let extension = self
             .output
@@ -40,7 +39,7 @@ impl Args {
             .or(extension.parse().ok().filter(|_| !self.json))
         {
             Some(Format::Text) => model.describe()?,
-            Some(format) => engine.export(format),
+            Some(format) => model.export(format)?,
             None if self.json || extension.eq_ignore_ascii_case("json") => model.to_json()?,
             None => model.describe()?,
         };

@@ -1,23 +1,38 @@
-use std::io::Write;
+mod recordings;
 use std::path::{PathBuf, absolute};
 
 use anyhow::{bail, ensure};
 use evac::infgmn::Format;
-use evac::{Layout, Learner};
+use evac::{Layout, LearnedModel, Learner};
 use evac_files::output::Output;
 use evac_scenario::Scenario;
 use evac_study::train::{Trained, Training, train, write_samples};
 
 use super::Outcome;
-use crate::args::ScenarioArgs;
+use crate::args::{ChangeArgs, ModelArgs, load};
 use crate::console;
 use crate::paths::has_extension;
 
-/// Learn the scenario's force law as fuzzy rules or a network
+const EXAMPLES: &str = "\
+Examples:
+  evac train room.toml -o rules.json
+  evac train recordings/*.toml --from-recordings -o rules.fll";
+
+/// Learn a force law as fuzzy rules or a network, from a scenario's equations or from recorded people
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
+    /// The scenario file (TOML); several with --from-recordings
+    #[arg(required = true, value_name = "SCENARIO")]
+    scenarios: Vec<PathBuf>,
     #[command(flatten)]
-    scenario: ScenarioArgs,
+    changes: ChangeArgs,
+    /// Learn from the scenarios' recordings; with -o NAME.toml, fit the formula to them instead
+    #[arg(long, conflicts_with_all = ["samples", "one_pass"])]
+    from_recordings: bool,
+    /// The rounds of that search [default: 40]
+    #[arg(long, value_name = "N", requires = "from_recordings", value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: Option<u16>,
     /// Where to write the model: .json, or .fll for rules
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
@@ -43,8 +58,10 @@ pub struct Args {
 
 impl Args {
     pub fn execute(self) -> anyhow::Result<Outcome> {
-        let as_fll = self.writes_fll()?;
-        let scenario = self.scenario.load()?;
+        self.check_output()?;
+ensure!(self.from_recordings || self.scenarios.len() == 1, "give one scenario, or add --from-recordings");
+let subject = ModelArgs { model: None }.subject(&self.changes)?;
+let scenarios: Vec<_> = self.scenarios.iter().map(|path| load(path, &subject)).collect::<Result<_, _>>()?;
         if let Some(samples) = &self.samples {
             ensure!(
                 absolute(samples)? != absolute(&self.output)?,
@@ -52,8 +69,8 @@ impl Args {
                 samples.display()
             );
         }
-        let mut taken = scenario.input_files();
-        let mut output = Output::create(&self.output, &taken)?;
+        let mut taken = Vec::from_iter(scenarios.iter().flat_map(Scenario::input_files));
+let output = Output::create(&self.output, &taken)?;
         taken.push(&self.output);
         let samples = self
             .samples
@@ -61,34 +78,12 @@ impl Args {
             .map(|path| Output::create(path, &taken))
             .transpose()?;
 
-        let Self {
-            learner,
-            layout,
-            max_rules,
-            one_pass,
-            ..
-        } = self;
-        let Trained {
-            model,
-            sets,
-            scores,
-            ..
-        } = learn(
-            &scenario,
-            &Training {
-                learner,
-                layout,
-                max_rules,
-                one_pass,
-            },
-        )?;
-        let text = if as_fll {
-            model.engine()?.export(Format::Fll)
-        } else {
-            model.to_json()?
-        };
-        output.write_all(text.as_bytes())?;
-        output.finish()?;
+        if self.from_recordings {
+            self.learn_recordings(&scenarios, output)?;
+            return Ok(Outcome::Done);
+        }
+        let Trained { model, sets, scores, .. } = learn(&scenarios[0], &self.training())?;
+        self.write(&model, output)?;
         if let Some(mut samples) = samples {
             write_samples(&sets, &mut samples)?;
             samples.finish()?;
@@ -98,8 +93,8 @@ impl Args {
             console::print_json(&serde_json::json!({
                 "rules": model.rule_count(),
                 "parameters": model.parameter_count(),
-                "learner": learner,
-                "layout": layout,
+                "learner": self.learner,
+"layout": self.layout,
                 "teacher": model.teacher(),
                 "parts": scores,
             }))?;
@@ -118,10 +113,7 @@ impl Args {
                     format!("{:.1}%", 100.0 * score.relative_error),
                 ]
             }));
-            let size = model.rule_count().map_or_else(
-                || format!("{} weights", model.parameter_count()),
-                |rules| format!("{rules} rules"),
-            );
+let size = size_of(&model);
             let (table, path) = (console::table(&rows), self.output.display());
             console::print(format_args!(
                 "{table}\n\nLearned {} in {size}, and wrote {path}.",
@@ -131,9 +123,19 @@ impl Args {
         Ok(Outcome::Done)
     }
 
-    fn writes_fll(&self) -> anyhow::Result<bool> {
+    fn training(&self) -> Training {
+Training { learner: self.learner, layout: self.layout, max_rules: self.max_rules, one_pass: self.one_pass }
+}
+
+fn write(&self, model: &LearnedModel, output: Output) -> anyhow::Result<()> {
+let text = if has_extension(&self.output, "fll") { model.export(Format::Fll)? } else { model.to_json()? };
+Ok(output.finish_with(text)?)
+}
+
+fn check_output(&self) -> anyhow::Result<()> {
         let is = |wanted: &str| has_extension(&self.output, wanted);
-        if ["fis", "fcl", "svg", "toml"].into_iter().any(is) {
+        let fits_formula = self.from_recordings && self.training() == Training::default();
+if ["fis", "fcl", "svg"].into_iter().any(is) || (is("toml") && !fits_formula) {
             bail!(
                 "{}: a model is written as .json or .fll; `evac rules` converts it",
                 self.output.display()
@@ -145,8 +147,12 @@ impl Args {
             self.output.display(),
             self.learner
         );
-        Ok(is("fll"))
-    }
+        Ok(())
+}
+}
+
+fn size_of(model: &LearnedModel) -> String {
+model.rule_count().map_or_else(|| format!("{} weights", model.parameter_count()), |rules| format!("{rules} rules"))
 }
 
 /// Trains with a progress bar.

@@ -2,6 +2,7 @@
 
 mod columns;
 mod header;
+mod mending;
 mod options;
 mod plausibility;
 #[cfg(feature = "sqlite")]
@@ -10,7 +11,7 @@ mod read_text;
 mod read_timed;
 mod reader;
 mod stretches;
-mod table;
+
 mod tracks;
 #[cfg(feature = "sqlite")]
 mod write_sqlite;

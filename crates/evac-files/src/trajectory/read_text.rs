@@ -5,7 +5,7 @@ use super::header::Header;
 use super::options::{FPS_TOLERANCE, NO_FPS, NO_UNIT, ReadOptions};
 use super::plausibility::{check_order, check_speeds};
 use super::read_timed;
-use super::table::{Numbers, Row, for_each_row};
+use crate::table::{Numbers, Row, for_each_row};
 use super::tracks::{Rows, Trajectories};
 use crate::{Error, Result, Unit};
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::columns::{plain_name, split_names};
 use super::options::ReadOptions;
 use super::plausibility::check_speeds;
-use super::table::{Numbers, Row, for_each_row};
+use crate::table::{Numbers, Row, for_each_row};
 use super::tracks::{Rows, Trajectories};
 use crate::error::{check_limit, rounded};
 use crate::{Error, Result, Unit, limits};

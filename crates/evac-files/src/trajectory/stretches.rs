@@ -40,7 +40,7 @@ impl Trajectories {
             * self.fps()
     }
 
-    fn velocity(&self, from: TrackPoint, to: TrackPoint) -> Coord {
+    pub(super) fn velocity(&self, from: TrackPoint, to: TrackPoint) -> Coord {
         shift(from, to) / (to.frame - from.frame) as f64 * self.fps()
     }
 

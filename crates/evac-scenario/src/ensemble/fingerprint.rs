@@ -3,14 +3,23 @@
 use evac_files::wkt::area_to_text;
 use sha2::{Digest, Sha256};
 
-use crate::Scenario;
+use crate::spec::ListedPerson;
+use crate::{Entrant, Scenario};
 
 /// Digests what was understood rather than the files, whose folder and comments decide nothing.
 pub(super) fn of(scenario: &Scenario) -> String {
     let (layout, mut spec) = (scenario.layout(), scenario.spec().clone());
     (spec.name, spec.version, spec.floor, spec.run) = (None, None, None, None);
     spec.model = Some(scenario.model_spec().clone());
-    let plan = &layout.floor.plan;
+    for (spec, group) in spec.groups.iter_mut().zip(&layout.groups).filter(|(_, group)| group.roster.file.is_some()) {
+let row = |person: &Entrant| ListedPerson {
+    x: person.position.x, y: person.position.y, time: Some(person.time), vx: Some(person.velocity.x), vy: Some(person.velocity.y),
+    desired_speed: person.desired_speed, radius: person.radius, premovement: person.premovement,
+    floor: None, exit: person.exit.map(|exit| exit.to_string()),
+};
+(spec.people, spec.recording) = (Some(Vec::from_iter(group.roster.people.iter().map(row)).into()), None);
+}
+let plan = &layout.floor.plan;
     let exits = plan
         .exits
         .iter()

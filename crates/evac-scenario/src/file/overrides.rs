@@ -170,7 +170,7 @@ fn entry_of<'a>(
 }
 
 fn defines_itself(entry: &Table) -> bool {
-    ["area", "line", "count", "positions"]
+    ["area", "line", "count", "positions", "people", "recording"]
         .iter()
         .any(|key| entry.contains_key(*key))
 }

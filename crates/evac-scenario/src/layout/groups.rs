@@ -1,11 +1,13 @@
 //! The `[[groups]]` tables: how many people, where, like what, and bound for where.
 
+use std::sync::Arc;
+
 use geo::{Area, BooleanOps, MultiPolygon};
 use sfm_core::{DVec2, MAX_PEOPLE};
 
 use super::pieces::on_one_side;
 use super::profiles::{Profile, profiles, shares};
-use super::{Exit, Floor, index_of};
+use super::{Building, Exit, Floor, Roster, index_of};
 use crate::error::{Error, within};
 use crate::geometry::{Bounds, checked_point};
 use crate::model::Model;
@@ -45,7 +47,9 @@ pub struct Group {
     pub area: Option<MultiPolygon>,
     /// Where each stands, if that is given.
     pub positions: Vec<DVec2>,
-    /// For a source, the people who enter per second.
+    /// Who appears when and where, if that is given.
+pub roster: Arc<Roster>,
+/// For a source, the people who enter per second.
     pub rate: Option<f64>,
     /// The places to pass, in order.
     pub waypoints: Vec<Waypoint>,
@@ -53,6 +57,8 @@ pub struct Group {
     pub(crate) profiles: Vec<Profile>,
     pub(crate) goal: Goal,
     pub(crate) smoke: Option<Smoke>,
+/// The broadest body that the roster gives a size, in m, or 0.
+listed_radius: f64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,8 +81,7 @@ impl Group {
     pub fn largest_radius(&self) -> f64 {
         self.profiles
             .iter()
-            .map(|profile| profile.radius.most)
-            .fold(0.0, f64::max)
+            .map(|profile| profile.radius.most).fold(self.listed_radius, f64::max)
     }
 
     /// The narrowest gap that everybody in the group gets through, in m.
@@ -84,11 +89,22 @@ impl Group {
         let gaps = self
             .profiles
             .iter()
-            .map(|profile| profile.build.narrowest_gap(profile.radius.most));
+            .map(|profile| profile.build.narrowest_gap(profile.radius.most.max(self.listed_radius)));
         gaps.fold(0.0, f64::max)
     }
 
-    pub(crate) fn smallest_radius(&self) -> f64 {
+    /// Whether its people are placed at random.
+pub fn is_scattered(&self) -> bool {
+self.positions.is_empty() && self.roster.people.is_empty()
+}
+
+/// The highest speed that anybody in it may want, in m/s.
+pub(crate) fn top_speed(&self) -> f64 {
+let listed = self.roster.people.iter().filter_map(|person| person.desired_speed);
+self.profiles.iter().map(|profile| profile.desired_speed.most).chain(listed).fold(0.0, f64::max)
+}
+
+pub(crate) fn smallest_radius(&self) -> f64 {
         self.profiles
             .iter()
             .map(|profile| profile.radius.least)
@@ -98,10 +114,8 @@ impl Group {
     /// The listed groups, or else those of the drawing.
     pub(super) fn all(
         scenario: &ScenarioSpec,
-        floor: &Floor,
-        exits: &[Exit],
-        model: &Model,
-    ) -> Result<Vec<Self>, Error> {
+        building: &Building, model: &Model, roster: impl Fn(usize, &GroupSpec) -> Result<Arc<Roster>, Error>, ) -> Result<Vec<Self>, Error> {
+let Building { floor, exits, .. } = building;
         super::check_count("groups", scenario.groups.len().max(floor.plan.groups.len()))?;
         let context = Context {
             scenario,
@@ -113,7 +127,7 @@ impl Group {
             .groups
             .iter()
             .enumerate()
-            .map(|(index, spec)| context.group(index, spec, None))
+            .map(|(index, spec)| context.group(index, spec, None, roster(index, spec)?))
             .collect::<Result<_, _>>()?;
         for (index, drawn) in floor
             .plan
@@ -141,7 +155,7 @@ impl Group {
                 desired_speed: drawn.desired_speed.map(Distribution::Fixed),
                 ..GroupSpec::default()
             };
-            groups.push(context.group(index, &spec, Some(drawn.area.clone()))?);
+            groups.push(context.group(index, &spec, Some(drawn.area.clone()), Arc::default())?);
         }
         match groups
             .iter()
@@ -172,7 +186,7 @@ impl Context<'_> {
         &self,
         index: usize,
         spec: &GroupSpec,
-        drawn_area: Option<MultiPolygon>,
+        drawn_area: Option<MultiPolygon>, roster: Arc<Roster>,
     ) -> Result<Group, Error> {
         let key = format!("groups.{index}");
         let area = super::rooms::area_of(&key, &spec.area, &spec.room, self.floor)?.or(drawn_area);
@@ -190,7 +204,12 @@ impl Context<'_> {
             .map(position)
             .collect::<Result<_, _>>()?;
         let count = match (spec.count, spec.density, &spec.positions) {
-            (Some(count), None, None) => count,
+            _ if spec.people.is_some() || spec.recording.is_some() => {
+let is_alone = (spec.count, spec.density, spec.rate) == (None, None, None) && spec.positions.is_none() && area.is_none();
+let cause = "`people` and `recording` go without `count`, `density`, `positions`, `area`, `room` and `rate`";
+is_alone.then_some(roster.people.len()).ok_or_else(|| Error::invalid(&key, cause))?
+}
+(Some(count), None, None) => count,
             (None, Some(density), None) => {
                 let size_of = |floor: &MultiPolygon| {
                     area.as_ref().map_or_else(
@@ -220,7 +239,7 @@ impl Context<'_> {
             _ => {
                 return Err(Error::invalid(
                     key,
-                    "give exactly one of `count`, `density` and `positions`",
+                    "give exactly one of `count`, `density`, `positions`, `people` and `recording`",
                 ));
             }
         };
@@ -247,6 +266,8 @@ impl Context<'_> {
             profiles: profiles(&key, spec, &self.scenario.populations, self.model)?,
             goal: self.goal(&key, spec)?,
             smoke: smoke(&key, spec)?,
+listed_radius: roster.people.iter().filter_map(|person| person.radius).fold(0.0, f64::max),
+roster,
             key,
         })
     }

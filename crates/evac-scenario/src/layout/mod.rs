@@ -7,6 +7,7 @@ mod groups;
 mod pieces;
 mod profiles;
 mod rooms;
+mod roster;
 mod schedule;
 
 use std::fmt::Display;
@@ -23,12 +24,13 @@ pub use floor::Floor;
 pub(crate) use groups::{Goal, Smoke};
 pub use groups::{Group, Waypoint};
 pub(crate) use profiles::{Build, Profile};
+pub use roster::{Entrant, Roster};
 pub use schedule::Schedule;
 
 use crate::error::{Error, within};
 use crate::geometry::{Bounds, Segment, checked_point};
 use crate::model::Model;
-use crate::spec::{LineSpec, ScenarioSpec, ZoneSpec};
+use crate::spec::{GroupSpec, LineSpec, ScenarioSpec, ZoneSpec};
 
 /// The most exits, doors, groups, lines and zones, each.
 const MAX_ENTRIES: usize = 10_000;
@@ -129,8 +131,16 @@ impl Layout {
                 Floor::new(required("floor", &spec.floor)?, folder)?,
             )?),
         };
-        Ok(Self {
-            groups: Group::all(spec, &building.floor, &building.exits, model)?,
+        // Files of people are read once, however often the law is changed.
+let earlier = earlier.filter(|(_, layout)| Arc::ptr_eq(&layout.building, &building));
+let roster = |index: usize, own: &GroupSpec| {
+    let old = earlier.and_then(|(spec, layout)| spec.groups.get(index).zip(layout.groups.get(index)));
+    match old.filter(|(old, _)| *old == own) {
+        Some((_, group)) => Ok(group.roster.clone()),
+        None => Roster::new(&format!("groups.{index}"), own, folder, &building).map(Arc::new),
+    }
+};
+Ok(Self { groups: Group::all(spec, &building, model, roster)?,
             building,
         })
     }

@@ -1,12 +1,17 @@
 //! What a group's people are like: their own spec, their populations' and the preset's.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use sfm_core::Person;
 
 use crate::error::{Error, within};
 use crate::model::Model;
 use crate::spec::{Bounded, Distribution, GroupSpec, PopulationSpec, Shares};
+
+/// In m/s and in s.
+pub(super) const DESIRED_SPEED: RangeInclusive<f64> = 0.1..=12.0;
+pub(super) const PREMOVEMENT: RangeInclusive<f64> = 0.0..=86_400.0;
 
 #[derive(Debug)]
 pub(crate) struct Profile {
@@ -103,7 +108,7 @@ pub(super) fn profiles(
                     population.desired_speed,
                     preset.desired_speed,
                 ],
-                0.1..=12.0,
+                DESIRED_SPEED,
             )?,
             radius: pick(
                 "radius",
@@ -118,7 +123,7 @@ pub(super) fn profiles(
             premovement: pick(
                 "premovement",
                 [group.premovement, population.premovement, None],
-                0.0..=86_400.0,
+                PREMOVEMENT,
             )?,
         })
     };

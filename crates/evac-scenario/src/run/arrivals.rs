@@ -6,9 +6,11 @@ use rstar::primitives::Rectangle;
 use sfm_core::{DVec2, Simulation};
 
 use super::agent::{Agent, State, pack};
-use super::placement::{Drawn, Occupancy, draw_people, place, stream};
+use super::entrants::Entrants;
+use super::occupancy::Occupancy;
+use super::placement::{Drawn, draw_people, place, stream};
 use crate::Error;
-use crate::layout::Build;
+use crate::layout::{Build, Entrant};
 use crate::network::NONE;
 use crate::setup::Setup;
 
@@ -20,6 +22,7 @@ pub(super) struct Arrivals {
     /// Those who have yet to enter.
     waiting: Vec<Vec<Drawn>>,
     streams: Vec<ChaCha8Rng>,
+pub entrants: Entrants,
 }
 
 impl Arrivals {
@@ -36,13 +39,30 @@ impl Arrivals {
             .map(|(group, rng)| draw_people(group, group.count, rng))
             .collect();
         place(setup, &mut waiting, &mut streams)?;
+let mut entrants = Entrants::new(setup, &mut waiting);
         for group in (0..groups.len()).filter(|&group| groups[group].rate.is_none()) {
             for person in std::mem::take(&mut waiting[group]) {
                 enter(setup, simulation, group, &person)?;
             }
         }
-        Ok(Self { waiting, streams })
+        entrants.feed(setup, simulation)?;
+Ok(Self { waiting, streams, entrants })
+}
+
+/// Only these people, each of a group.
+pub fn of_people(setup: &Setup, people: &[(usize, Entrant)], simulation: &mut Simulation<Agent>) -> Result<Self, Error> {
+    let (groups, exits) = (&setup.layout.groups, setup.layout.exits.len());
+    for (group, entrant) in people {
+        let own = groups.get(*group).filter(|_| entrant.exit.is_none_or(|exit| exit < exits));
+        let own = own.ok_or_else(|| Error::invalid("groups", "a person's group or exit is not in the scenario"))?;
+        enter(setup, simulation, *group, &Drawn::typical(own).listed_as(entrant))?;
     }
+    Ok(Self {
+        waiting: vec![Vec::new(); groups.len()],
+        streams: (0..groups.len()).map(|group| stream(0, group)).collect(),
+        entrants: Entrants::default(),
+    })
+}
 
     /// One more of a group, if there is room at the place.
     pub fn add(
@@ -74,7 +94,7 @@ impl Arrivals {
     }
 
     pub fn waiting(&self) -> usize {
-        self.waiting.iter().map(Vec::len).sum()
+        self.waiting.iter().map(Vec::len).sum::<usize>() + self.entrants.waiting()
     }
 
     /// Lets in those who are due and for whom there is room. Returns whether any source is unblocked.
@@ -91,12 +111,12 @@ impl Arrivals {
             Some((index, due - (group.count - waiting)))
         };
         let mut due = Vec::from_iter((0..groups.len()).filter_map(due_from));
-        let mut flowing = due.iter().any(|&(_, due)| due == 0);
+        let mut flowing = self.entrants.feed(setup, simulation)? || due.iter().any(|&(_, due)| due == 0);
         due.retain(|&(_, due)| due > 0);
         if due.is_empty() {
             return Ok(flowing);
         }
-        let mut taken = Occupancy::new(setup);
+        let mut taken = Occupancy::new(setup, 0.0);
         let areas = due
             .iter()
             .map(|&(group, _)| Rectangle::from(setup.regions[group].bounds.grown(taken.cell)));
@@ -127,7 +147,7 @@ impl Arrivals {
     }
 }
 
-fn enter(
+pub(super) fn enter(
     setup: &Setup,
     simulation: &mut Simulation<Agent>,
     group: usize,
@@ -154,7 +174,7 @@ fn enter(
     };
     let id = simulation.add(person.body, agent)?;
     // Somebody who was put into a row of seats starts sideways.
-    let room = if own.positions.is_empty() {
+    let room = if own.is_scattered() {
         f64::INFINITY
     } else {
         setup.layout.floor.clearance(position) - Build::SLACK

@@ -4,9 +4,11 @@ mod agent;
 mod arrivals;
 mod barriers;
 mod changes;
+mod entrants;
 mod following;
 mod leaving;
 mod observers;
+mod occupancy;
 mod placement;
 mod planning;
 mod steering;
@@ -25,7 +27,7 @@ use crate::layout::Goal;
 use crate::network::NONE;
 use crate::setup::Setup;
 use crate::wayfinding::{Crossing, Herd};
-use crate::{Ending, Error, RunResult};
+use crate::{Ending, Entrant, Error, RunResult};
 use agent::{Agent, State};
 use arrivals::Arrivals;
 use barriers::Barriers;
@@ -73,20 +75,26 @@ pub struct Run {
 }
 
 impl Run {
-    pub(crate) fn new(shared: Arc<Setup>, law: &Law, seed: u64) -> Result<Self, Error> {
-        let setup = &*shared;
-        let settings = Settings {
-            seed,
-            ..setup.model.settings
-        };
-        let mut simulation = Simulation::new(
-            setup.layout.floor.walls.clone(),
-            law.model().clone(),
-            settings,
-        )?;
-        let arrivals = Arrivals::start(setup, seed, &mut simulation)
-            .map_err(|error| setup.source.locate(error))?;
-        let rushes = top_speed(setup) > RUSH;
+    pub(crate) fn new(setup: Arc<Setup>, law: &Law, seed: u64) -> Result<Self, Error> {
+        let settings = Settings { seed, ..setup.model.settings };
+        Self::filled(setup, law, settings, |setup, simulation| Arrivals::start(setup, seed, simulation))
+    }
+
+    pub(crate) fn of_people(setup: Arc<Setup>, law: &Law, people: &[(usize, Entrant)]) -> Result<Self, Error> {
+        let settings = Settings { noise: 0.0, ..setup.model.settings };
+        Self::filled(setup, law, settings, |setup, simulation| Arrivals::of_people(setup, people, simulation))
+    }
+
+    fn filled(
+        shared: Arc<Setup>,
+        law: &Law,
+        settings: Settings,
+        fill: impl FnOnce(&Setup, &mut Simulation<Agent>) -> Result<Arrivals, Error>,
+    ) -> Result<Self, Error> {
+        let (setup, seed) = (&*shared, settings.seed);
+        let mut simulation = Simulation::new(setup.layout.floor.walls.clone(), law.model().clone(), settings)?;
+        let arrivals = fill(setup, &mut simulation).map_err(|error| setup.source.locate(error))?;
+        let rushes = setup.layout.groups.iter().any(|group| group.top_speed() > RUSH);
         Ok(Self {
             seed,
             simulation,
@@ -182,6 +190,16 @@ impl Run {
             };
             (exit != NONE).then_some((person.id, exit as usize))
         })
+    }
+
+    /// Those who got out in the last step, as they then were.
+    pub fn leavers(&self) -> &[PersonState] {
+        &self.leavers
+    }
+
+    /// For somebody from a [`Roster`](crate::Roster), the index of their group and their place in it.
+    pub fn listing(&self, id: u64) -> Option<(usize, usize)> {
+        self.arrivals.entrants.listing(id)
     }
 
     /// Those who are out so far, step by step.
@@ -356,17 +374,6 @@ impl Run {
             (self.time() >= self.setup.max_time - 1e-9).then_some(Ending::TimeLimit)
         }
     }
-}
-
-/// The highest speed that anybody may want, in m/s.
-fn top_speed(setup: &Setup) -> f64 {
-    setup
-        .layout
-        .groups
-        .iter()
-        .flat_map(|group| &group.profiles)
-        .map(|profile| profile.desired_speed.most)
-        .fold(0.0, f64::max)
 }
 
 /// A number from 0 to 1 that is spread evenly over people, and is another in each round.

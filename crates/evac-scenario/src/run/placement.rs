@@ -1,23 +1,25 @@
 //! Drawing people, and finding each a place clear of the others.
 
-use std::collections::HashMap;
+
 
 use geo::{Area, BooleanOps, MultiPolygon};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
-use sfm_core::{DVec2, Period, Person};
+use sfm_core::{DVec2, Person};
 
 use super::agent::NO_EXIT;
+use super::occupancy::Occupancy;
 use crate::Error;
 use crate::geometry::show;
-use crate::layout::{Build, Goal, Group, Profile};
+use crate::layout::{Build, Entrant, Goal, Group, Profile};
 use crate::setup::Setup;
+use crate::spec::Bounded;
 
 /// Random places tried for one person before the area counts as crowded.
 const ATTEMPTS: usize = 1000;
 /// Given positions may overlap by this much, in m.
-const GIVEN_OVERLAP: f64 = 0.02;
+pub(super) const GIVEN_OVERLAP: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Drawn {
@@ -26,6 +28,36 @@ pub(super) struct Drawn {
     pub premovement: f32,
     pub build: Build,
     pub exit: u16,
+}
+
+impl Drawn {
+    /// Somebody with the mean traits of a group.
+    pub fn typical(group: &Group) -> Self {
+        let mean = |of: fn(&Profile) -> &Bounded| group.profiles.iter().map(|profile| profile.share * of(profile).mean()).sum::<f64>();
+        Self {
+            body: Person { radius: mean(|profile| &profile.radius), mass: mean(|profile| &profile.mass), ..Person::default() },
+            desired_speed: mean(|profile| &profile.desired_speed) as f32,
+            premovement: 0.0,
+            build: group.profiles[0].build,
+            exit: NO_EXIT,
+        }
+    }
+
+    /// With what is given of them in place of what was drawn.
+    pub fn listed_as(self, entrant: &Entrant) -> Self {
+        Self {
+            body: Person {
+                position: entrant.position,
+                velocity: entrant.velocity,
+                radius: entrant.radius.unwrap_or(self.body.radius),
+                ..self.body
+            },
+            desired_speed: entrant.desired_speed.map_or(self.desired_speed, |speed| speed as f32),
+            premovement: entrant.premovement.map_or(self.premovement, |time| time as f32),
+            exit: entrant.exit.map_or(self.exit, |exit| exit as u16),
+            ..self
+        }
+    }
 }
 
 /// Each group has a stream of its own, so that changing one leaves the others as they were.
@@ -88,7 +120,7 @@ pub(super) fn place(
     streams: &mut [ChaCha8Rng],
 ) -> Result<(), Error> {
     let groups = &setup.layout.groups;
-    let mut taken = Occupancy::new(setup);
+    let mut taken = Occupancy::new(setup, 0.0);
     let mut given: Vec<(&Group, usize)> = Vec::new();
     for (group, people) in groups.iter().zip(people.iter_mut()) {
         for (number, (&position, person)) in group.positions.iter().zip(people).enumerate() {
@@ -121,11 +153,15 @@ pub(super) fn place(
             .for_each(|person| taken.insert(person.body.position, person.body.radius));
     }
 
-    // The fullest areas first, so that a group spread over the whole floor does not block them.
+    for (group, people) in groups.iter().zip(people.iter()) {
+let listed = group.roster.people.iter().zip(people).filter(|(entrant, _)| entrant.time == 0.0);
+listed.for_each(|(entrant, person)| taken.insert(entrant.position, entrant.radius.unwrap_or(person.body.radius)));
+}
+
+// The fullest areas first, so that a group spread over the whole floor does not block them.
     let mut order: Vec<usize> = (0..groups.len())
         .filter(|&index| {
-            groups[index].positions.is_empty()
-                && groups[index].rate.is_none()
+            groups[index].is_scattered() && groups[index].rate.is_none()
                 && groups[index].count > 0
         })
         .collect();
@@ -269,101 +305,3 @@ fn does_not_fit(
     Error::invalid_at(&group.key, place, cause)
 }
 
-/// The bodies placed so far, in a grid of cells one body wide.
-pub(super) struct Occupancy {
-    pub cell: f64,
-    period: Period,
-    /// The last body put into each cell.
-    cells: HashMap<[i32; 2], u32, rustc_hash::FxBuildHasher>,
-    /// The centre, the radius, and the body put into the same cell before.
-    bodies: Vec<(DVec2, f64, Option<u32>)>,
-}
-
-impl Occupancy {
-    pub fn new(setup: &Setup) -> Self {
-        let cell = 2.0
-            * setup
-                .layout
-                .groups
-                .iter()
-                .map(Group::largest_radius)
-                .fold(0.1, f64::max);
-        Self {
-            cell,
-            period: setup.layout.floor.period(),
-            cells: HashMap::default(),
-            bodies: Vec::new(),
-        }
-    }
-
-    pub fn insert(&mut self, centre: DVec2, radius: f64) {
-        let earlier = self
-            .cells
-            .insert(self.cell_of(centre), self.bodies.len() as u32);
-        self.bodies.push((centre, radius, earlier));
-    }
-
-    /// Moves `body` to a random free place and takes it. Returns whether one was found.
-    pub fn scatter(
-        &mut self,
-        body: &mut Person,
-        setup: &Setup,
-        group: usize,
-        attempts: usize,
-        rng: &mut ChaCha8Rng,
-    ) -> bool {
-        let is_free = |&(point, cell): &(DVec2, u32)| {
-            self.overlapping(point, body.radius).is_none()
-                && setup.has_room_at(point, body.radius)
-                && setup.out_of_reach(group, cell).is_none()
-        };
-        let found = (0..attempts)
-            .filter_map(|_| setup.regions[group].draw(rng))
-            .find(is_free)
-            .map(|(point, _)| point);
-        if let Some(position) = found {
-            body.position = position;
-            self.insert(position, body.radius);
-        }
-        found.is_some()
-    }
-
-    fn overlapping(&self, centre: DVec2, radius: f64) -> Option<usize> {
-        self.period
-            .images()
-            .map(|shift| centre + shift)
-            .find_map(|centre| {
-                let [column, row] = self.cell_of(centre);
-                let cells = (-1..=1).flat_map(|x| {
-                    (-1..=1).map(move |y| [column.wrapping_add(x), row.wrapping_add(y)])
-                });
-                let mut bodies = cells.flat_map(|cell| {
-                    std::iter::successors(self.cells.get(&cell).copied(), |&body| {
-                        self.bodies[body as usize].2
-                    })
-                });
-                bodies
-                    .find(|&body| {
-                        self.bodies[body as usize].0.distance_squared(centre)
-                            < (radius + self.bodies[body as usize].1).powi(2)
-                    })
-                    .map(|body| body as usize)
-            })
-    }
-
-    fn truncate(&mut self, count: usize) {
-        for (centre, _, earlier) in self.bodies.split_off(count).into_iter().rev() {
-            match earlier {
-                Some(body) => self.cells.insert(self.cell_of(centre), body),
-                None => self.cells.remove(&self.cell_of(centre)),
-            };
-        }
-    }
-
-    fn cell_of(&self, point: DVec2) -> [i32; 2] {
-        ((point - self.period.origin) / self.cell)
-            .floor()
-            .as_ivec2()
-            .to_array()
-    }
-}

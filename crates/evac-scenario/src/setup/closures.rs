@@ -100,13 +100,10 @@ fn doors_of(index: usize, layout: &Layout, network: &Network) -> Result<Vec<Segm
                     > 1.0
             }
             None => {
-                group.positions.is_empty()
-                    || group
-                        .positions
-                        .iter()
-                        .any(|&at| is_in_yard(network.locate(at, NONE)))
-            }
-        };
+let listed = group.roster.people.iter().map(|person| person.position);
+group.is_scattered() || group.positions.iter().copied().chain(listed).any(|at| is_in_yard(network.locate(at, NONE)))
+}
+};
     }
     match doors[..] {
         _ if is_occupied || !facing.is_empty() => Ok(facing),

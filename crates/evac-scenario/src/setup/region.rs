@@ -235,7 +235,18 @@ impl Setup {
                 check_way_out(&key, position)?;
             }
         }
-        if !group.positions.is_empty() || group.count == 0 {
+        for (row, person) in group.roster.people.iter().enumerate() {
+    let (cell, gap) = (cell_at(person.position), group.narrowest_gap());
+    let is_cut_off = |&exit: &usize| {
+        self.layout.exits[exit].schedule.is_ever_open() && self.targets.exits[exit].widest_from(&self.network, cell) < gap
+    };
+    let unreached = self.out_of_reach(index, cell).or(person.exit.filter(is_cut_off).map(Unreached::Exit));
+    if let Some(unreached) = unreached.filter(|_| self.tripwires.exit_around(&self.layout, person.position, person.time).is_none()) {
+        let key = format!("{} (person {})", group.key, row + 1);
+        return Err(self.no_way_out(&key, index, person.position, unreached));
+    }
+}
+if !group.is_scattered() || group.count == 0 {
             return Ok(());
         }
         let cut_off = |cell| self.out_of_reach(index, cell).is_some();

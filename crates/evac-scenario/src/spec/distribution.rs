@@ -129,6 +129,13 @@ impl Distribution {
 }
 
 impl Bounded {
+    pub fn mean(&self) -> f64 {
+        match self.shape {
+            Distribution::Uniform(least, most) => least.midpoint(most),
+            Distribution::Fixed(mean) | Distribution::Normal(mean, _) | Distribution::Lognormal(mean, _) => mean,
+        }
+    }
+
     pub fn draw(&self, rng: &mut impl Rng) -> f64 {
         let draw_once = || match self.shape {
             Distribution::Fixed(value) => value,

@@ -54,9 +54,10 @@ use std::collections::BTreeMap;
 pub(crate) use distribution::Bounded;
 pub use distribution::Distribution;
 pub use evac_files::Unit;
+pub use evac_files::people::ListedPerson;
 pub use evac_files::plan::Role;
 pub use model::{ModelSpec, RunSpec};
-pub use people::{ExitChoice, GroupSpec, PopulationSpec, Shares, WaypointSpec};
+pub use people::{ExitChoice, GroupSpec, PeopleList, PopulationSpec, RecordingSpec, Shares, WaypointSpec};
 pub use places::{
     ColumnSpec, DoorSpec, ExitSpec, FloorSpec, FunnelRoom, LineSpec, Periodic, Rooms, ZoneSpec,
 };

@@ -1,5 +1,8 @@
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
+use evac_files::Unit;
+use evac_files::people::ListedPerson;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::distribution::Distribution;
@@ -7,7 +10,8 @@ use super::places::Rooms;
 use super::shape::Shape;
 
 spec! {
-    /// People who start in one place and are alike. Give one of `count`, `density` and `positions`.
+    /// People who start in one place and are alike. Give one of `count`, `density`, `positions`,
+    /// `people` and `recording`.
     GroupSpec {
         /// For messages and reports.
         name: String,
@@ -20,6 +24,10 @@ spec! {
         /// Where each stands.
         #[serde(deserialize_with = "points")]
         positions: Vec<[f64; 2]>,
+        /// Each with their own place, and perhaps their own time and traits.
+        people: PeopleList,
+        /// Those of a recording, each as they were first seen.
+        recording: RecordingSpec,
         /// Makes the group a source, whose people enter at this many per second.
         rate: f64,
         /// The populations that they are drawn from.
@@ -68,6 +76,42 @@ spec! {
         premovement: Distribution,
         /// Whether they turn sideways for a narrow gap.
         sideways: bool,
+    }
+}
+
+spec! {
+    /// A file of trajectories, with what it may leave unsaid.
+    RecordingSpec {
+        /// In any format that `evac measure` reads.
+        file: PathBuf,
+        /// Of its coordinates.
+        units: Unit,
+        /// Its frames a second.
+        fps: f64,
+        /// The order of its columns, such as `frame,id,x,y`.
+        columns: String,
+    }
+}
+
+/// People one by one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a CSV file's name in quotes, or a list such as [{ x = 1, y = 2, time = 5 }]")]
+pub enum PeopleList {
+    /// A CSV file.
+    File(PathBuf),
+    /// The people themselves.
+    Rows(Vec<ListedPerson>),
+}
+
+impl From<&str> for PeopleList {
+    fn from(file: &str) -> Self {
+        Self::File(file.into())
+    }
+}
+
+impl From<Vec<ListedPerson>> for PeopleList {
+    fn from(rows: Vec<ListedPerson>) -> Self {
+        Self::Rows(rows)
     }
 }
 

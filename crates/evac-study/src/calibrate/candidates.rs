@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use evac::LearnedModel;
+use evac::{LearnedModel, People};
 use evac_scenario::Scenario;
 use evac_scenario::spec::ModelSpec;
 use serde_json::Value;
 use sfm_core::ForceModel;
 
 use super::Error;
+use crate::law::with_people;
 
 /// A rule's conclusion may be scaled by up to this factor either way.
 const RULE_FACTOR: f64 = 1.6;
@@ -23,17 +24,17 @@ pub enum Calibrated {
     Rules(Box<LearnedModel>),
 }
 
-pub(super) struct Candidate {
+pub(crate) struct Candidate {
     pub law: Calibrated,
     /// The values that the search moves, by their place in a [`ModelSpec`].
     moved: Vec<(String, f64)>,
-    model: Option<Arc<dyn ForceModel>>,
+    model: Option<(Arc<dyn ForceModel>, Option<People>)>,
 }
 
 impl Candidate {
     pub fn apply(&self, scenario: &Scenario) -> Result<Scenario, Error> {
         Ok(match &self.model {
-            Some(model) => scenario.with_model(model.clone(), "rules"),
+            Some((model, people)) => with_people(scenario, *people)?.with_model(model.clone(), "rules"),
             None => {
                 let model = with_values(scenario.model_spec(), &self.moved)?;
                 scenario.edit(|spec| spec.model = Some(model))?
@@ -42,7 +43,7 @@ impl Candidate {
     }
 }
 
-pub(super) enum Space<'a> {
+pub(crate) enum Space<'a> {
     Parameters {
         model: &'a ModelSpec,
         ranges: &'a BTreeMap<String, [f64; 2]>,
@@ -136,21 +137,13 @@ impl<'a> Space<'a> {
                 }
                 let rules = model.with_consequents(&values)?;
                 Ok(Candidate {
-                    model: Some(rules.force_model()?),
+                    model: Some((rules.force_model()?, rules.people())),
                     law: Calibrated::Rules(Box::new(rules)),
                     moved: Vec::new(),
                 })
             }
         }
     }
-}
-
-/// A penalty that leads the search back into the cube, outside which candidates are all alike.
-pub(super) fn excess(point: &[f64]) -> f64 {
-    10.0 * point
-        .iter()
-        .map(|coordinate| (coordinate - coordinate.clamp(0.0, 1.0)).powi(2))
-        .sum::<f64>()
 }
 
 /// A dotted path such as `desired_speed.normal.0`, as a JSON pointer.

@@ -1,30 +1,36 @@
 //! Fits a law's parameters, or a rule base's conclusions, to measured flows, speeds and times.
 //!
-//! A [`Calibration`] is a TOML file of parameter ranges and targets. The
-//! optimiser is CMA-ES. Each generation runs on new seeds and the answer is the final mean,
-//! so that no lucky seed is fitted.
+//! A [`Calibration`] is a TOML file of parameter ranges and targets. The search is the one that
+//! learns from recordings. Each generation runs on new seeds, so that no lucky seed is fitted.
 
 mod candidates;
 mod file;
 mod target;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use cmaes::{CMAESOptions, DVector};
+
+
 use evac::LearnedModel;
 use evac_scenario::{Override, Proceed, Progress, Tracker};
 use rayon::prelude::*;
 use serde::Serialize;
 
 pub use candidates::Calibrated;
-use candidates::{Candidate, Space};
+use candidates::Candidate;
+pub(crate) use candidates::Space;
+
+pub use crate::law::{MEASURED_RULES, measured_rules};
+use crate::search::{Search, softened};
+use crate::validate::in_order;
 use target::Target;
 
 /// The seeds on which a fit is reported.
 const CHECK_RUNS: u64 = 10;
 /// The misfit of a target whose run did not finish, in tolerances.
 const FAILED: f64 = 30.0;
+/// The cost of moving a parameter through its whole range, in tolerances squared.
+const PULL: f64 = 0.1;
 
 /// Why a calibration could not be read or run.
 #[derive(Debug, thiserror::Error)]
@@ -49,15 +55,6 @@ pub enum Error {
     Model(#[from] evac::Error),
 }
 
-/// Stands for [`measured_rules`] where a model's file is named.
-pub const MEASURED_RULES: &str = "measured-rules";
-
-/// The 24 rules that were learned from the preset `measured` and then calibrated. Run them with
-/// that preset, which supplies the people's sizes, speeds and noise.
-pub fn measured_rules() -> Result<LearnedModel, evac::Error> {
-    LearnedModel::from_json(include_str!("../../models/measured-rules.json"))
-}
-
 /// Targets, and the parameters that may move to meet them.
 pub struct Calibration {
     path: PathBuf,
@@ -78,6 +75,8 @@ pub struct Agreement {
     pub simulated: Option<f64>,
     /// By how many tolerances it misses.
     pub misfit: f64,
+#[serde(skip)]
+is_time: bool,
 }
 
 /// What a target asks of its value.
@@ -91,6 +90,14 @@ pub enum Goal {
     AtMost,
     /// Anything higher will do.
     AtLeast,
+}
+
+impl Agreement {
+    /// Above zero if the figure is too high. A jam is an endless time, and no flow or speed.
+    fn signed_misfit(&self) -> f64 {
+        let is_high = self.simulated.map_or(self.is_time, |figure| figure > self.target);
+        if is_high { self.misfit } else { -self.misfit }
+    }
 }
 
 impl Calibration {
@@ -159,35 +166,27 @@ impl Calibration {
         self.agreements(&space.candidate(&point)?, 0..0)?;
 
         if generations > 0 {
-            let next_seed = AtomicU64::new(first.seed() + CHECK_RUNS);
-            let objective = |point: &DVector<f64>| {
-                let seed = next_seed.load(Ordering::Relaxed);
-                let agreements = space
-                    .candidate(point.as_slice())
-                    .and_then(|candidate| self.agreements(&candidate, seed..seed + self.keys.runs));
-                let squares = agreements.map_or(FAILED * FAILED, |all| {
-                    all.iter().map(|one| one.misfit.powi(2)).sum::<f64>() / all.len() as f64
-                });
-                squares.sqrt() + candidates::excess(point.as_slice())
-            };
-            let options = CMAESOptions::new(point.clone(), self.keys.step)
-                .population_size(self.keys.population)
-                .seed(first.seed());
-            let mut search = options.build(objective).map_err(|error| {
-                invalid(format!(
-                    "`parameters`, `population` or `step` cannot be used: {error:?}"
-                ))
-            })?;
-            let tracker = Tracker::new(generations as u64, on_progress);
-            for _ in 0..generations {
-                let converged = search.next_parallel().is_some();
-                next_seed.fetch_add(self.keys.runs, Ordering::Relaxed);
-                tracker.advance(1.0)?;
-                if converged {
-                    break;
-                }
+            if point.is_empty() {
+                return Err(invalid("there are no [parameters] to fit".to_owned()));
             }
-            point = search.mean().as_slice().to_vec();
+            let search = Search {
+                bounds: vec![[0.0, 1.0]; point.len()],
+                start: point,
+                step: self.keys.step,
+                pull: PULL,
+                rounds: generations,
+                pairs: self.keys.population / 2,
+                seed: first.seed(),
+            };
+            let weight = (self.targets.len() as f64).sqrt().recip();
+            let misfits = |point: &[f64], round: u64| {
+                let seed = first.seed() + CHECK_RUNS + round * self.keys.runs;
+                let agreements = space.candidate(point).and_then(|candidate| self.agreements(&candidate, seed..seed + self.keys.runs));
+                // A law that cannot be run is as bad as one that jams.
+                let signed = agreements.map_or(vec![FAILED; self.targets.len()], |all| all.iter().map(Agreement::signed_misfit).collect());
+                Ok::<_, Error>(signed.into_iter().map(|misfit| weight * softened(misfit)).collect())
+            };
+            point = search.run(misfits, &Tracker::new(generations as u64, on_progress))?;
         }
         let candidate = space.candidate(&point)?;
         let agreements = self.agreements(&candidate, first.seed()..first.seed() + CHECK_RUNS)?;
@@ -199,11 +198,6 @@ impl Calibration {
         candidate: &Candidate,
         seeds: std::ops::Range<u64>,
     ) -> Result<Vec<Agreement>, Error> {
-        self.targets
-            .par_iter()
-            .map(|target| target.agreement(&candidate.apply(target.scenario())?, seeds.clone()))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .collect()
+        in_order(self.targets.par_iter().map(|target| target.agreement(&candidate.apply(target.scenario())?, seeds.clone())))
     }
 }

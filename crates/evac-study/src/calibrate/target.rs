@@ -158,9 +158,7 @@ impl Target {
             name: self.name.clone(),
             target: self.value,
             goal: self.goal,
-            simulated,
-            misfit,
-        })
+            simulated, misfit, is_time: matches!(self.figure, Figure::EvacuationTime), })
     }
 
     fn simulate(&self, scenario: &Scenario, seed: u64) -> Result<Option<f64>, Error> {

@@ -15,7 +15,7 @@ pub(super) struct Trial {
 
 impl Trial {
     pub fn new(text: &str, subject: &Subject) -> Outcome<Self> {
-        let scenario = subject.governing(Scenario::from_toml(text, &subject.overrides)?);
+        let scenario = subject.governing(&Scenario::from_toml(text, &subject.overrides)?)?;
         Ok(Self {
             scenario,
             runs: subject.runs.max(1),

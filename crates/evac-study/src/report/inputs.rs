@@ -38,7 +38,7 @@ pub(super) fn of(cases: &[Case]) -> Result<Vec<Inputs>, Error> {
         let paths = case.scenario.input_files().into_iter().chain(
             case.model_file
                 .as_deref()
-                .filter(|&path| path != Path::new(crate::calibrate::MEASURED_RULES)),
+                .filter(|&path| path != Path::new(crate::law::MEASURED_RULES)),
         );
         Ok(Inputs {
             command: command(case, &mut enclosures),

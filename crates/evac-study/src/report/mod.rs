@@ -27,10 +27,12 @@ mod heat;
 mod inputs;
 mod maps;
 mod page;
+mod player;
 mod queues;
 mod recorder;
 mod replay;
 mod scenery;
+mod validation;
 
 use std::path::PathBuf;
 

@@ -5,25 +5,19 @@ use std::io;
 use askama::Template;
 use evac_draw::Colour;
 use evac_scenario::{Ensemble, Passage, Statistics};
-use serde_json::json;
+
 
 use super::figures::{self, PassageRow};
 use super::inputs::{self, Inputs};
 use super::maps::{self, Map, MapRow};
+use super::player::{Player, SCRIPT};
 use super::replay::{MOST_POSITIONS, Replay};
 use super::{Case, Error, charts, scenery};
 
 /// The most scenarios in one report: as many as there are colours to tell them apart.
 pub const MAX_CASES: usize = 8;
 
-const STYLE: &str = include_str!("assets/report.css");
-const SCRIPT: &str = concat!(
-    include_str!("assets/tracks.js"),
-    include_str!("assets/view.js"),
-    include_str!("assets/pane.js"),
-    include_str!("assets/gif.js"),
-    include_str!("assets/player.js"),
-);
+pub(super) const STYLE: &str = include_str!("assets/report.css");
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -72,18 +66,13 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
     }
     let views = scenery::views(cases);
     let flows = charts::exit_flows(&Vec::from_iter(cases.iter().map(|case| &case.ensemble)));
-    let (mut columns, mut replays, mut sceneries) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut columns, mut player) = (Vec::new(), Player::default());
     for (index, (inputs, exit_flows)) in inputs::of(cases)?.into_iter().zip(flows).enumerate() {
         let (case, view) = (&cases[index], views[index]);
         let mut replay = case.replay.clone();
         replay.thin_to(MOST_POSITIONS / cases.len());
-        replays.push(replay.to_json(&case.scenario)?);
-        sceneries.push(scenery::to_json(
-            &case.scenario,
-            replay.origin.to_array().into(),
-            view,
-        ));
-        let ensemble = &case.ensemble;
+        player.add_pane(&replay, &case.scenario)?;
+let ensemble = &case.ensemble;
         let rows = |(kind, passages): (_, Vec<Passage>)| {
             (
                 kind,
@@ -121,11 +110,8 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
             .map(|column| (column.name.as_str(), column.ensemble)),
     );
     let has_spread = |case: &Case| case.ensemble.runs.len() - case.ensemble.unfinished() > 1;
-    let ramp = Vec::from_iter(
-        (0..24).map(|shade| Colour::ramp(0.12 + 0.88 * f64::from(shade) / 23.0).to_string()),
-    );
-    let player = json!({ "replays": replays, "sceneries": sceneries, "ramp": ramp, "topSpeed": maps::TOP_SPEED, "topPressure": maps::top_pressure(cases) });
-    let page = Page {
+    player.add_scene("", views.iter().copied().enumerate());
+let page = Page {
         title: cases[0].ensemble.scenario.clone(),
         version: env!("CARGO_PKG_VERSION"),
         style: STYLE,
@@ -134,8 +120,7 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
         exit_curve: charts::exit_curve(&named),
         spread: cases.iter().any(has_spread).then(|| charts::spread(&named)),
         maps: maps::rows(cases, &views),
-        // Inside a script element only `<` can end the data early.
-        player_data: player.to_string().replace('<', "\\u003c"),
+        player_data: player.data(maps::top_pressure(cases)),
         columns,
     };
     Ok(page.render().map_err(io::Error::other)?)

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use evac_scenario::{Layout, Run, Scenario};
+use evac_scenario::{Layout, Run, Scenario, Trail};
 use flate2::{Compression, write::ZlibEncoder};
 use geo::BoundingRect;
 use serde_json::{Value, json};
@@ -56,6 +56,25 @@ impl Replay {
             time: 0.0,
             tracks: vec![Track::default(); people.div_ceil(sampling)],
         }
+    }
+
+    /// Of people of this radius, in m, whose paths are known.
+    pub fn of_trails(layout: &Layout, trails: &[Trail], radius: f64) -> Self {
+        let mut replay = Self::new(layout);
+        let track = |trail: &Trail| {
+            let first_frame = (trail.start() / FINEST_INTERVAL).ceil() as usize;
+            let point = |frame: usize| {
+                let steps = ((trail.at(frame as f64 * FINEST_INTERVAL) - replay.origin) / STEP).round();
+                [steps.x as i32, steps.y as i32, 0]
+            };
+            let points = (first_frame..=(trail.end() / FINEST_INTERVAL) as usize).map(point).collect();
+            Track { first_frame, radius, left_at: Some(trail.end()), injured_at: None, points }
+        };
+        replay.tracks = trails.iter().step_by(replay.sampling).map(track).collect();
+        replay.time = trails.iter().map(Trail::end).fold(0.0, f64::max);
+        replay.frames = (replay.time / FINEST_INTERVAL) as usize + 1;
+        replay.positions = replay.tracks.iter().map(|track| track.points.len()).sum();
+        replay
     }
 
     /// Notes who has left, and takes a frame if it is time to.

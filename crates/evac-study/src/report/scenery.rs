@@ -40,7 +40,7 @@ fn around(parts: impl Iterator<Item = Rect>) -> Rect {
 }
 
 /// What assets/pane.js draws. Coordinates count from `origin`.
-pub(super) fn to_json(scenario: &Scenario, origin: Coord, view: Rect) -> Value {
+pub(super) fn to_json(scenario: &Scenario, origin: Coord) -> Value {
     let layout = scenario.layout();
     let times = |schedule: Schedule| [schedule.opens_at, schedule.closes_at.min(f64::MAX)];
     let point = |point: Coord| {
@@ -73,8 +73,7 @@ pub(super) fn to_json(scenario: &Scenario, origin: Coord, view: Rect) -> Value {
         rooms.map(|room| json!({ "name": room.name, "rings": [point(room.centre.into())] }));
     json!({
         "floor": rings(&layout.floor.walkable),
-        "centre": point(view.center()),
-        "size": [view.width(), view.height()],
+        
         "exits": Vec::from_iter(exits),
         "doors": Vec::from_iter(doors),
         "barriers": Vec::from_iter(barriers),

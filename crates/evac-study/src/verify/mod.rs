@@ -27,7 +27,9 @@ pub struct Subject {
     pub overrides: Vec<Override>,
     /// In place of the preset's equations.
     pub law: Option<Law>,
-    /// Seeds per case; 10 by default.
+    /// Those with whom that law was fitted to recordings.
+pub people: Option<evac::People>,
+/// Seeds per case; 10 by default.
     pub runs: u64,
 }
 
@@ -35,7 +37,7 @@ impl Default for Subject {
     fn default() -> Self {
         Self {
             overrides: Vec::new(),
-            law: None,
+            law: None, people: None,
             runs: 10,
         }
     }
@@ -189,10 +191,9 @@ pub fn verify<P: Proceed>(
 
 impl Subject {
     /// A scenario under this subject's law. Its overrides are the caller's to apply.
-    pub fn governing(&self, scenario: Scenario) -> Scenario {
-        self.law.iter().fold(scenario, |scenario, law| {
-            scenario.with_model(law.model().clone(), law.name())
-        })
+    pub fn governing(&self, scenario: &Scenario) -> Result<Scenario, Error> {
+let scenario = crate::law::with_people(scenario, self.people)?;
+Ok(self.law.iter().fold(scenario, |scenario, law| { scenario.with_model(law.model().clone(), law.name()) }))
     }
 
     pub(crate) fn seeds(&self, scenario: &Scenario) -> impl Iterator<Item = u64> + use<> {
@@ -200,7 +201,7 @@ impl Subject {
     }
 
     fn scenario(&self, spec: ScenarioSpec) -> Result<Scenario, Error> {
-        Ok(self.governing(Scenario::new(spec)?.with_overrides(&self.overrides)?))
+        self.governing(&Scenario::new(spec)?.with_overrides(&self.overrides)?)
     }
 
     fn ensemble(&self, spec: ScenarioSpec) -> Result<Ensemble, Error> {

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use infgmn::{Engine, MAX_FLL_BYTES};
+use infgmn::{Engine, Format, MAX_FLL_BYTES};
 
-use crate::{Error, LearnedModel, Part, Predictor, Result};
+use crate::{Error, LearnedModel, Part, People, Predictor, Result};
 
 impl LearnedModel {
     /// Reads a trained `.json`, or rules as `.fll`, of at most 64 MiB.
@@ -57,6 +57,18 @@ impl LearnedModel {
         Ok(serde_json::to_string_pretty(self).map_err(Error::Json)? + "\n")
     }
 
+    /// Its rules as a file for another fuzzy tool. In `.fll`, the engine's description holds its people.
+    ///
+    /// # Errors
+    /// If the model is a network.
+    pub fn export(&self, format: Format) -> Result<String> {
+        let text = self.engine()?.export(format);
+        Ok(match self.people().filter(|_| format == Format::Fll) {
+            Some(people) => text.replacen('\n', &format!("\n  description: {people}\n"), 1),
+            None => text,
+        })
+    }
+
     /// Reads rules in the fuzzylite language, whose variables are named as those of the [`Part`]s.
     ///
     /// # Errors
@@ -101,8 +113,18 @@ impl LearnedModel {
             })?;
             parts.push((part, Predictor::Rules(base)));
         }
-        Self::new(engine.name(), parts)
+        Ok(Self::new(engine.name(), parts)?.with_people(people_in(text)?))
     }
+}
+
+fn people_in(text: &str) -> Result<Option<People>> {
+    let opening = Vec::from_iter(["description"].into_iter().chain(People::OPENING.split(' ')));
+    let read = |line: usize| {
+        let words = text.lines().nth(line - 1).and_then(|line| line.split('#').next());
+        let fault = "expected three numbers with decimal points: the mean speed, its deviation and the radius";
+        words.and_then(People::from_words).ok_or_else(|| at_line(Some(line), fault.into()))
+    };
+    line_with(text, &[&opening]).map(read).transpose()
 }
 
 fn input_names(part: Part) -> Vec<&'static str> {

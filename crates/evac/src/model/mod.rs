@@ -2,6 +2,7 @@
 
 mod choices;
 mod file;
+mod people;
 mod predictor;
 mod rules;
 
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use sfm_core::{ForceModel, Tabulated};
 
 pub use choices::{Layout, Learner};
+pub use people::People;
 pub use predictor::{Network, Predictor};
 pub use rules::Consequent;
 
@@ -24,23 +26,22 @@ use crate::{Error, Fitted, PairwiseLaw, Part, PerAxisLaw, Result};
 pub struct LearnedModel {
     format_version: FormatVersion<1>,
     teacher: String,
-    parts: BTreeMap<Part, Predictor>,
+#[serde(skip_serializing_if = "Option::is_none")]
+people: Option<People>,
+parts: BTreeMap<Part, Predictor>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Unchecked {
     #[serde(rename = "format_version")]
-    _version: FormatVersion<1>,
-    teacher: String,
-    parts: BTreeMap<Part, Predictor>,
-}
+    _version: FormatVersion<1>, teacher: String, people: Option<People>, parts: BTreeMap<Part, Predictor>, }
 
 impl TryFrom<Unchecked> for LearnedModel {
     type Error = Error;
 
     fn try_from(saved: Unchecked) -> Result<Self> {
-        Self::new(saved.teacher, saved.parts)
+        Ok(Self::new(saved.teacher, saved.parts)?.with_people(saved.people))
     }
 }
 
@@ -56,6 +57,7 @@ impl LearnedModel {
         let model = Self {
             format_version: FormatVersion,
             teacher: teacher.into(),
+people: None,
             parts: parts.into_iter().collect(),
         };
         match model.layout() {
@@ -69,6 +71,17 @@ impl LearnedModel {
     /// The name of the law that it was learned from.
     pub fn teacher(&self) -> &str {
         &self.teacher
+    }
+
+    /// The people with whom it was fitted to recordings, if it was. It holds for them.
+    pub fn people(&self) -> Option<People> {
+        self.people
+    }
+
+    /// The same law, for these people.
+    #[must_use]
+    pub fn with_people(self, people: Option<People>) -> Self {
+        Self { people, ..self }
     }
 
     /// Its parts, in order.

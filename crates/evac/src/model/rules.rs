@@ -88,11 +88,10 @@ impl LearnedModel {
         for quantity in quantities {
             text += &format!("{:width$}  {}\n", quantity.name, quantity.meaning);
         }
-        text += BLENDING;
-        if bases
-            .iter()
-            .all(|(_, base)| base.evidence().first().is_some_and(|first| first.at_words))
-        {
+        text.extend(self.people().map(|people| format!("\nIts {people}.\n")));
+text += BLENDING;
+        let inputs = bases.iter().flat_map(|(_, base)| base.input_variables());
+if inputs.flat_map(|input| &input.sets).all(|set| set.corners().is_some()) {
             text += INTERPOLATING;
         }
         Ok(text)
@@ -139,6 +138,6 @@ impl LearnedModel {
             })?;
             parts.push((part, Predictor::Rules(edited)));
         }
-        Self::new(self.teacher(), parts)
+        Ok(Self::new(self.teacher(), parts)?.with_people(self.people()))
     }
 }

@@ -9,8 +9,9 @@ pub(super) const MOST_PER_PART: usize = 256;
 
 /// The order in which parts get further rules, round after round. A second input takes two at once.
 #[rustfmt::skip]
-const TURNS: [Part; 19] = [
+const TURNS: [Part; 26] = [
     Push, Push, WallPush, Pace, Notice, Notice, Push, WallPush, Swerve, Pace,
+    Avoid, Avoid, Avoid, Avoid, Avoid, Avoid, Heed,
     Push, WallPush, Notice, Notice, Drive, Friction, Push, ForceX, ForceY,
 ];
 
@@ -19,22 +20,25 @@ fn least_rules(part: &Part) -> usize {
     1 + part.inputs().len().min(2)
 }
 
-/// The most rules for each of `parts`.
-pub(super) fn share(training: &Training, parts: &[Part]) -> Result<Vec<usize>> {
-    let Training {
-        learner,
-        layout,
-        max_rules,
-        one_pass,
-    } = *training;
-    for (setting, given) in [
-        ("a limit on rules", max_rules.is_some()),
-        ("one-pass learning", one_pass),
-    ] {
-        if given && learner != Learner::Infgmn {
-            return Err(Error::NotForNetworks { setting, learner });
+impl Training {
+    /// Checks that the settings go together.
+    ///
+    /// # Errors
+    /// If a setting for rules is given for a network.
+    pub fn check(&self) -> Result<()> {
+        let learner = self.learner;
+        let for_rules = [("a limit on rules", self.max_rules.is_some()), ("one-pass learning", self.one_pass)];
+        match for_rules.into_iter().find(|&(_, given)| given && learner != Learner::Infgmn) {
+            Some((setting, _)) => Err(Error::NotForNetworks { setting, learner }),
+            None => Ok(()),
         }
     }
+}
+
+/// The most rules for each of `parts`.
+pub(super) fn share(training: &Training, parts: &[Part]) -> Result<Vec<usize>> {
+    training.check()?;
+    let Training { layout, max_rules, .. } = *training;
     let asked = max_rules.unwrap_or(match layout {
         Layout::Pairwise => (5 * parts.len() - 1).min(24),
         Layout::PerAxis => 16 * parts.len(),

@@ -59,7 +59,15 @@ impl PairLaw for Measured<'_> {
             ..Observation::default()
         })[1]
     }
-    fn drive(&self, deficit: f64) -> f64 {
+    fn avoid(&self, time: f64, impact: f64) -> f64 {
+        // A touch that is over is no collision to come.
+        let gap = (time * impact).max(1e-4);
+        let mut people = behind(gap, 0.0, RADIUS);
+        people[0].relative_velocity = [impact as f32, 0.0];
+        let approached = self.force(Observation { people, ..Observation::default() });
+        (approached[0] - self.push(gap)) / f64::from(MASS)
+    }
+fn drive(&self, deficit: f64) -> f64 {
         self.force(Observation {
             desired_speed: deficit as f32,
             ..Observation::default()

@@ -5,6 +5,7 @@
 
 mod budget;
 mod crowd;
+mod curves;
 mod fit;
 mod measured;
 #[cfg(any(feature = "mlp", feature = "rbf"))]
@@ -19,6 +20,7 @@ use serde::Serialize;
 use sfm_core::{ForceModel, Law, PairLaw, Tabulated};
 
 use crate::{Error, Layout, LearnedModel, Learner, Part, Result, force_r_squared, replay};
+pub use curves::Curves;
 use measured::Measured;
 pub use training_set::TrainingSet;
 

@@ -1,6 +1,9 @@
 //! From a grid to rules.
 
 use super::grid::{Grid, Table, stride};
+use learn_core::{Samples, check};
+use ndarray::{Array2, aview1};
+
 use crate::{Column, Evidence, Result, Rule, RuleBase, Schema, Set, Variable};
 
 /// The built-in words of a variable.
@@ -11,6 +14,44 @@ const WORDS: usize = 9;
 pub(super) struct Cell {
     conditions: Vec<Option<usize>>,
     nodes: Vec<usize>,
+}
+
+impl RuleBase {
+    /// Rules that run in straight lines between given values, as those of an
+    /// [`Interpolation`](crate::Interpolation) do. `knots` holds each input's rising knots, and `values`
+    /// the output at each combination of them, with the last input changing fastest.
+    ///
+    /// ```
+    /// use infgmn::{RuleBase, Schema};
+    ///
+    /// let schema = Schema::named(&["gap"], &["push"]);
+    /// let rules = RuleBase::interpolating(&schema, &[vec![0.0, 0.4]], &[100.0, 0.0])?;
+    /// assert!((rules.recall_row(&[0.1])?[0] - 75.0).abs() < 1e-9);
+    /// # Ok::<(), infgmn::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the schema or the number of values does not match the knots, or these do not rise.
+    pub fn interpolating(schema: &Schema, knots: &[Vec<f64>], values: &[f64]) -> Result<Self> {
+        let nodes = knots.iter().map(Vec::len).fold(1, usize::saturating_mul);
+        check::length("the grid", "values", values.len(), nodes)?;
+        if !knots.iter().all(|knots| knots.is_sorted_by(|a, b| a < b)) {
+            return Err(crate::Error::variable("knots", "must rise".to_owned()));
+        }
+        let inputs = Array2::from_shape_fn((nodes, knots.len()), |(node, input)| {
+            knots[input][node / stride(knots, input) % knots[input].len()]
+        });
+        let samples = Samples::new(inputs.view(), aview1(values).insert_axis(ndarray::Axis(1)))?;
+        let grid = Grid {
+            knots: knots.to_vec(),
+            values: values.to_vec(),
+            shown: values.to_vec(),
+            shares: vec![0.0; nodes],
+            errors: Vec::new(),
+        };
+        let schema = Schema::for_samples(Some(schema), &samples)?;
+        grid.rule_base(&schema, &Table::new(&samples)?)?.with_evidence(Vec::new())
+    }
 }
 
 impl Grid {

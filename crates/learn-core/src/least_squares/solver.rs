@@ -32,6 +32,13 @@ pub(super) struct Svd {
 }
 
 impl Solver {
+    /// A power of a symmetric, positive definite matrix: −1 gives its inverse, and −0.5 the root of that.
+    pub fn power(self, matrix: ArrayView2<f64>, exponent: f64) -> Result<Array2<f64>> {
+        crate::check::matrix("the square matrix", matrix, matrix.nrows())?;
+        let Svd { values, right, .. } = self.svd(matrix)?;
+        Ok((&right * &values.powf(exponent)).dot(&right.t()))
+    }
+
     /// The factor R of a column-major matrix, filled up with zero rows to a square.
     pub(super) fn triangle(self, mut matrix: Array2<f64>) -> Result<Array2<f64>> {
         let (rows, columns) = matrix.dim();

@@ -52,6 +52,14 @@ pub trait PairLaw: Send + Sync {
         deficit / 0.5
     }
 
+    /// The acceleration in m/s² of someone who would touch another body or a wall in `time` s, at an
+    /// `impact` speed in m/s; by default none. It acts along the line between the two as they would
+    /// then stand, for as far as the law reaches or sees.
+    fn avoid(&self, time: f64, impact: f64) -> f64 {
+        let _ = (time, impact);
+        0.0
+    }
+
     /// How people react to what lies ahead; by default not at all.
     fn look_ahead(&self) -> Option<&dyn LookAheadLaw> {
         None
@@ -65,7 +73,7 @@ pub trait PairLaw: Send + Sync {
 
 /// The part of a [`PairLaw`] that turns the people ahead into a desired velocity.
 ///
-/// *Crowding* is the sum of `notice` over the neighbours. *Conflict* is the same sum over those who
+/// *Crowding* is the sum of `notice` times `heed` over the neighbours. *Conflict* is the same sum over those who
 /// come the other way, each counted from −1 (pass on the left) to 1 (pass on the right). The
 /// desired velocity is the desired speed times `pace(crowding)` forwards and `swerve(conflict)`
 /// sideways. Under such a law a wall that is not touched steers a person but never holds them back.
@@ -76,6 +84,25 @@ pub trait LookAheadLaw {
     /// How much a neighbour counts, at a `gap` in m and a `bearing` from 1 (ahead) to −1 (behind),
     /// the cosine of the angle from the heading.
     fn notice(&self, gap: f64, bearing: f64) -> f64;
+
+    /// The factor on `notice` for a neighbour whose speed along one's own way is `lead` m/s, which
+    /// is negative for an oncomer; by default 1.
+    fn heed(&self, lead: f64) -> f64 {
+        let _ = lead;
+        1.0
+    }
+
+    /// X
+    fn follow(&self, pull: f64) -> f64 {
+        let _ = pull;
+        0.0
+    }
+
+    /// X
+    fn shun(&self, pull: f64) -> f64 {
+        let _ = pull;
+        0.0
+    }
 
     /// The share of the desired speed that is wanted at this crowding.
     fn pace(&self, crowding: f64) -> f64;

@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::table::Table;
 use super::{PairLaw, TrainedRange};
 use crate::engine::{Pair, Vector, load, ones, splat};
 use crate::{ABSENT, Block, Encounters, Forces, Reach};
@@ -29,6 +30,12 @@ pub(super) trait LaneLaw<S: Simd> {
     fn drag(&self, overlap: Vector<S>, sliding: Vector<S>) -> Vector<S>;
     fn drive_rate(&self, deficit: Vector<S>) -> Vector<S>;
     fn ahead(&self) -> Option<&Self::Ahead>;
+
+    /// By the roots of the time and the impact.
+    #[inline(always)]
+    fn avoid(&self) -> Option<&Table> {
+        None
+    }
 }
 
 /// A [`LookAheadLaw`](super::LookAheadLaw) in lanes.
@@ -36,6 +43,15 @@ pub(super) trait LaneAhead<S: Simd> {
     fn notice(&self, gap: Vector<S>, bearing: Vector<S>) -> Vector<S>;
     fn pace(&self, crowding: Vector<S>) -> Vector<S>;
     fn swerve(&self, conflict: Vector<S>) -> Vector<S>;
+
+    #[inline(always)]
+    fn heed(&self) -> Option<&Table> {
+        None
+    }
+    #[inline(always)]
+    fn follow(&self) -> Option<&Table> { None }
+    #[inline(always)]
+    fn shun(&self) -> Option<&Table> { None }
 }
 
 pub(super) fn reach_of(law: &(impl PairLaw + ?Sized)) -> Reach {
@@ -84,9 +100,17 @@ pub(super) fn sum_forces<S: Simd, L: LaneLaw<S>>(
         sum.add(law, wall, push);
     }
 
+    if let Some(table) = law.avoid() {
+        let mut evasion = Pair::new(zero, zero);
+        for other in block.people.iter().chain(block.walls) {
+            evasion = evasion + avoid(table, load(simd, block.radius), other);
+        }
+        sum.force = sum.force + evasion * load(simd, block.mass);
+    }
+
     let mut wish = heading;
     if let Some(ahead) = law.ahead() {
-        wish = look_ahead(ahead, heading, block.people);
+        let more; (wish, more) = look_ahead(ahead, heading, block); sum.force = sum.force + more * load(simd, block.mass);
         sum.force = sum.force - heading * untouched.dot(heading).min(0.0);
     }
     let deficit = wish * load(simd, block.desired_speed) - Pair::load(simd, block.velocity);
@@ -99,19 +123,46 @@ pub(super) fn sum_forces<S: Simd, L: LaneLaw<S>>(
     sum.store(forces);
 }
 
+/// The acceleration away from a collision with `other`, if both were to keep their velocities.
+#[inline(always)]
+fn avoid<S: Simd>(table: &Table, radius: Vector<S>, other: &Encounters) -> Pair<S> {
+    let simd = radius.simd;
+    let (gap, touch) = (load(simd, &other.gap), radius + load(simd, &other.radius));
+    let apart = Pair::load(simd, &other.normal) * (gap + touch);
+    let velocity = Pair::load(simd, &other.relative_velocity);
+    let (square, closing) = (velocity.dot(velocity), apart.dot(velocity));
+    let discriminant = closing * closing - square * gap * (gap + touch * 2.0);
+    let collides = discriminant.simd_gt(1e-12) & closing.simd_gt(0.0) & gap.simd_gt(0.0);
+    if !collides.any_true() {
+        return apart.only(collides);
+    }
+    let (root, per_touch) = (discriminant.sqrt(), touch.recip());
+    let time = (closing - root) / square;
+    let size = table.read_two(time.sqrt(), (root * per_touch).sqrt());
+    ((apart - velocity * time) * (size * per_touch)).only(collides)
+}
+
 /// The desired velocity over the desired speed.
 #[inline(always)]
 fn look_ahead<S: Simd>(
     law: &impl LaneAhead<S>,
     heading: Pair<S>,
-    others: &[Encounters],
-) -> Pair<S> {
+    block: &Block<'_>,
+) -> (Pair<S>, Pair<S>) {
     let simd = heading.x.simd;
     let right = -heading.perp();
     let (mut crowding, mut conflict) = (splat(simd, 0.0), splat(simd, 0.0));
-    for other in others {
+    let own_speed = Pair::load(simd, block.velocity).dot(heading);
+    let (mut pull, mut aside) = (splat(simd, 0.0), splat(simd, 0.0));
+    for other in block.people {
         let normal = Pair::load(simd, &other.normal);
-        let notice = law.notice(load(simd, &other.gap), -normal.dot(heading));
+        let mut notice = law.notice(load(simd, &other.gap), -normal.dot(heading));
+        let faster = Pair::load(simd, &other.relative_velocity).dot(heading);
+        pull += notice * faster * (splat(simd, 1.0) - load(simd, &other.opposition));
+        aside += notice * normal.dot(right);
+        if let Some(heed) = law.heed() {
+            notice *= heed.read_one(own_speed + faster).0;
+        }
         let side = (normal.dot(right) * SIDE_GAIN + KEEP_RIGHT)
             .max(-1.0)
             .min(1.0);
@@ -122,7 +173,10 @@ fn look_ahead<S: Simd>(
         .simd_eq(0.0)
         .select(conflict, law.swerve(conflict.abs()).copysign(conflict));
     let wish = heading * law.pace(crowding) + right * swerve;
-    wish * wish.length().max(1.0).recip()
+    let mut more = heading * splat(simd, 0.0);
+    if let Some(t) = law.follow() { more = more + heading * t.read_one(pull.abs().sqrt()).0.copysign(pull); }
+    if let Some(t) = law.shun() { more = more + right * t.read_one(aside.abs().sqrt()).0.copysign(aside); }
+    (wish * wish.length().max(1.0).recip(), more)
 }
 
 struct Sum<S: Simd> {

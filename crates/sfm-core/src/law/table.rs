@@ -101,6 +101,12 @@ impl Table {
         Self::of_two(part, axis, Axis::UNUSED, |input, _| function(input))
     }
 
+    /// None if it has this value everywhere, so that the law need not read it.
+    pub fn unless_always(self, value: f32) -> Option<Self> {
+        let is_level = self.cells.iter().all(|cell| *cell == [value, 0.0, 0.0, 0.0]);
+        (!is_level).then_some(self)
+    }
+
     /// The value and its derivative.
     #[inline(always)]
     pub fn read_one<S: Simd>(&self, input: Vector<S>) -> (Vector<S>, Vector<S>) {

@@ -31,16 +31,21 @@ function boundsOf(rings) {
 // One scenario's replay on a canvas.
 class Pane {
   constructor(element, tracks, scenery, view) {
-    Object.assign(this, { tracks, view, floor: pathOf(scenery.floor), centre: scenery.centre });
+    Object.assign(this, { element, tracks, view, floor: pathOf(scenery.floor) });
     for (const kind of ["exits", "doors", "barriers", "lines", "zones", "rooms"]) {
       this[kind] = scenery[kind].map((shape) => ({ ...shape, path: pathOf(shape.rings), ...boundsOf(shape.rings) }));
     }
     this.name = element.querySelector("h3").textContent;
     this.canvas = element.querySelector("canvas");
     this.ending = element.querySelector(".ending");
-    this.canvas.style.aspectRatio = Math.max(0.9, view.size[0] / (view.size[1] + 0.08 * view.size[0]));
     view.listen(element);
     new ResizeObserver(view.onChange).observe(this.canvas);
+  }
+
+  lookAt(centre) {
+    const [width, height] = this.view.size;
+    this.centre = centre;
+    this.canvas.style.aspectRatio = Math.max(0.9, width / (height + 0.08 * width));
   }
 
   show(time, colouring) {

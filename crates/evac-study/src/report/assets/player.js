@@ -2,17 +2,27 @@
 const GIF_PANE_WIDTH = 560, GIF_MOST_FRAMES = 200, GIF_CENTISECONDS = 8;
 
 const byId = (id) => document.getElementById(id);
-const { replays, sceneries, ramp, topSpeed, topPressure } = JSON.parse(byId("player-data").textContent);
+const { replays, sceneries, scenes, ramp, topSpeed, topPressure } = JSON.parse(byId("player-data").textContent);
 const colourings = {
   speed: { ramp, share: (speed) => 1 - speed / topSpeed, pale: `${topSpeed} m/s`, dark: "standing" },
   pressure: { ramp, share: (_, pressure) => pressure / topPressure, pale: "0", dark: `${topPressure} N/m` },
 };
-const duration = Math.max(...replays.map((replay) => replay.duration)) + 0.01;
-let time = 0, isPlaying = false, lastTick = null, isRequested = false;
+let panes = [], duration = 0, time = 0, isPlaying = false, lastTick = null, isRequested = false;
 
 const tracks = await Promise.all(replays.map(Tracks.unpack));
-const view = new View(sceneries[0].size, requestFrame);
-const panes = [...document.querySelectorAll(".pane")].map((element, index) => new Pane(element, tracks[index], sceneries[index], view));
+const view = new View(requestFrame);
+const allPanes = [...document.querySelectorAll(".pane")].map((element, index) => new Pane(element, tracks[index], sceneries[index], view));
+
+function showScene({ views }) {
+  view.reset(views[0].size);
+  panes = views.map(({ pane }) => allPanes[pane]);
+  for (const pane of allPanes) pane.element.hidden = !panes.includes(pane);
+  panes.forEach((pane, index) => pane.lookAt(views[index].centre));
+  duration = Math.max(...panes.map(({ tracks }) => tracks.replay.duration)) + 0.01;
+  time = Math.min(time, duration);
+  byId("time").max = duration;
+  requestFrame();
+}
 
 function requestFrame() {
   if (!isRequested) requestAnimationFrame(drawFrame);
@@ -80,8 +90,10 @@ async function saveGif() {
 }
 
 byId("ramp").style.background = `linear-gradient(to right, ${ramp})`;
-Object.assign(byId("time"), { max: duration, oninput: () => { time = Number(byId("time").value); requestFrame(); } });
+Object.assign(byId("time"), { oninput: () => { time = Number(byId("time").value); requestFrame(); } });
 Object.assign(byId("play"), { disabled: false, onclick: () => setPlaying(!isPlaying) });
 Object.assign(byId("gif"), { disabled: false, onclick: saveGif });
 byId("colour").onchange = requestFrame;
-requestFrame();
+byId("scene").append(...scenes.map(({ label }) => new Option(label)));
+Object.assign(byId("scene"), { hidden: scenes.length < 2, onchange: () => showScene(scenes[byId("scene").selectedIndex]) });
+showScene(scenes[0]);

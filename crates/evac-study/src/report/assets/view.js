@@ -5,9 +5,14 @@ const ZOOM_KEYS = { "+": 1.6, "=": 1.6, "-": 0.625, 0: 0 };
 
 // The zoom and the shift that all panes share, and the mouse, fingers and keys that change them.
 class View {
-  // `size` is what a pane shows at first, in metres.
-  constructor(size, onChange) {
-    Object.assign(this, { size, onChange, zoom: 1, shift: [0, 0] });
+  constructor(onChange) {
+    this.onChange = onChange;
+  }
+
+  // `size` is what a pane shows before any zoom, in metres.
+  reset(size) {
+    Object.assign(this, { size, zoom: 1, shift: [0, 0] });
+    document.body.classList.remove("zoomed");
   }
 
   // Pixels per metre.

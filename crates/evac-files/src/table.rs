@@ -3,17 +3,17 @@
 use crate::{Error, Result};
 
 /// The fields of one line, without the empty ones at its end.
-pub(super) struct Row<'a> {
+pub(crate) struct Row<'a> {
     pub width: usize,
     field: &'a dyn Fn(usize) -> Option<&'a str>,
 }
 
 impl<'a> Row<'a> {
-    pub(super) fn field(&self, column: usize) -> Option<&'a str> {
+    pub(crate) fn field(&self, column: usize) -> Option<&'a str> {
         (self.field)(column)
     }
 
-    pub(super) fn needed(&self, column: usize, name: &str) -> Result<&'a str, String> {
+    pub(crate) fn needed(&self, column: usize, name: &str) -> Result<&'a str, String> {
         self.field(column).ok_or_else(|| {
             format!(
                 "{name} is missing, as the row has only {} fields",
@@ -24,7 +24,7 @@ impl<'a> Row<'a> {
 }
 
 /// Visits each row that is neither empty nor a comment. `above` lines of the file come before it.
-pub(super) fn for_each_row(
+pub(crate) fn for_each_row(
     body: &str,
     above: u64,
     mut visit: impl FnMut(&Row) -> Result<(), String>,
@@ -85,7 +85,9 @@ fn separator(body: &str) -> Option<u8> {
     } else if row.split_whitespace().next()?.contains(',') || row.contains(" ,") {
         Some(b',')
     } else {
-        (row.contains('\t') && (row.contains('"') || row.contains("\t\t"))).then_some(b'\t')
+        // Names between tabs may hold spaces, and the cells below them may be empty.
+let has_names = row.split('#').next()?.trim_start().starts_with(char::is_alphabetic);
+(row.contains('\t') && (has_names || row.contains('"') || row.contains("\t\t"))).then_some(b'\t')
     }
 }
 
@@ -103,13 +105,13 @@ fn line_of(record: &csv::StringRecord, body: &str) -> u64 {
 
 /// Reads numbers, and holds a file to one decimal mark.
 #[derive(Default)]
-pub(super) struct Numbers {
+pub(crate) struct Numbers {
     /// Whether the first fraction was written with a comma.
     decimal_comma: Option<bool>,
 }
 
 impl Numbers {
-    pub(super) fn number(&mut self, text: &str, name: &str) -> Result<f64, String> {
+    pub(crate) fn number(&mut self, text: &str, name: &str) -> Result<f64, String> {
         let (value, is_comma) = match text.parse::<f64>() {
             Ok(value) => (Some(value), false),
             Err(_) => (
@@ -133,7 +135,7 @@ impl Numbers {
 
     /// Also reads `12.0` and `1.2e1`, as numeric libraries write them. `1.000` is ambiguous unless
     /// the coordinates have the same decimal mark.
-    pub(super) fn whole_number(&self, text: &str, name: &str) -> Result<i64, String> {
+    pub(crate) fn whole_number(&self, text: &str, name: &str) -> Result<i64, String> {
         let written_as_fraction = || {
             let value: f64 = text.replace(',', ".").parse().ok()?;
             let may_be_thousands = (text.ends_with(".000") && self.decimal_comma != Some(false))

@@ -1,11 +1,14 @@
 //! Learning a force law in a scenario's crowds. [`evac::train`] does the learning.
 
+mod recordings;
+
 use std::io::{self, Write};
 use std::sync::Arc;
 
 use evac::train::Teacher;
 pub use evac::train::{Trained, Training, TrainingSet};
 use evac_scenario::Scenario;
+pub use recordings::{Effort, fit_formula, train_from_recordings};
 use sfm_core::{ForceModel, Law, PairLaw};
 
 /// A run is watched for at most this many steps times people, which takes a few seconds.
@@ -22,6 +25,15 @@ pub enum TrainError {
     /// The settings cannot be met, or a learner failed.
     #[error(transparent)]
     Learning(#[from] evac::Error),
+    /// The recordings cannot be used.
+    #[error(transparent)]
+    Recording(#[from] crate::validate::Error),
+    /// The formula's parameters cannot be moved.
+    #[error(transparent)]
+    Formula(#[from] crate::calibrate::Error),
+    /// A setting is only for learning from a formula.
+    #[error("{0} is for learning from a formula, not from recordings")]
+    NotFromRecordings(&'static str),
 }
 
 /// The preset, and how the scenario departs from it.
