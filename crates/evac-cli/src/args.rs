@@ -73,7 +73,8 @@ impl ModelArgs {
         if let Some(path) = self.learned() {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let model = load_model(path)?;
-(subject.law, subject.people) = (Some(Law::new(name, model.force_model()?)), model.people());
+            (subject.law, subject.people) =
+                (Some(Law::new(name, model.force_model()?)), model.people());
         } else if let Some(path) = &self.model {
             let text = evac_files::text_file::read(path, u64::MAX)
                 .map_err(|error| anyhow!("cannot read {}: {error}", path.display()))?;

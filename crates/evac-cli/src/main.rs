@@ -43,7 +43,7 @@ enum Command {
     Measure(commands::measure::Args),
     Calibrate(commands::calibrate::Args),
     Validate(commands::validate::Args),
-Verify(commands::verify::Args),
+    Verify(commands::verify::Args),
     Demo(commands::demo::Args),
     Completions(commands::completions::Args),
 }
@@ -78,7 +78,7 @@ fn execute(cli: Cli) -> anyhow::Result<Outcome> {
         Command::Measure(args) => args.execute(),
         Command::Calibrate(args) => args.execute(),
         Command::Validate(args) => args.execute(),
-Command::Verify(args) => args.execute(),
+        Command::Verify(args) => args.execute(),
         Command::Demo(args) => args.execute(),
         Command::Completions(args) => args.execute(),
     }

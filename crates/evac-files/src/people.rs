@@ -7,7 +7,18 @@ use serde::{Deserialize, Serialize};
 use crate::table::{Numbers, Row, for_each_row};
 use crate::{Error, Result, limits, text_file};
 
-const COLUMNS: [&str; 10] = ["x", "y", "time", "vx", "vy", "desired_speed", "radius", "premovement", "floor", "exit"];
+const COLUMNS: [&str; 10] = [
+    "x",
+    "y",
+    "time",
+    "vx",
+    "vy",
+    "desired_speed",
+    "radius",
+    "premovement",
+    "floor",
+    "exit",
+];
 /// By column, the unit that may follow its name.
 const UNITS: [&str; 8] = ["m", "m", "s", "m/s", "m/s", "m/s", "m", "s"];
 /// Columns that only the reader of the file needs.
@@ -42,12 +53,14 @@ pub struct ListedPerson {
 /// Reads a list as spreadsheets save it. The columns are the fields of [`ListedPerson`], in any order.
 pub fn read(path: &Path) -> Result<Vec<ListedPerson>> {
     let text = text_file::read(path, limits::TRAJECTORY_BYTES);
-    text.and_then(|text| from_text(&text)).map_err(|error| error.in_file(path))
+    text.and_then(|text| from_text(&text))
+        .map_err(|error| error.in_file(path))
 }
 
 /// As [`read`], from the text.
 pub fn from_text(text: &str) -> Result<Vec<ListedPerson>> {
-    let is_preamble = |line: &&str| line.trim().is_empty() || line.starts_with('#') || line.starts_with("sep=");
+    let is_preamble =
+        |line: &&str| line.trim().is_empty() || line.starts_with('#') || line.starts_with("sep=");
     let above = Vec::from_iter(text.split_inclusive('\n').take_while(is_preamble));
     let body = &text[above.iter().map(|line| line.len()).sum()..];
     let (mut header, mut people, mut numbers) = (None, Vec::new(), Numbers::default());
@@ -59,7 +72,10 @@ pub fn from_text(text: &str) -> Result<Vec<ListedPerson>> {
         Ok(())
     })?;
     if people.is_empty() {
-        return Err(Error::malformed("list of people", "there are no rows below the names, such as `x,y`"));
+        return Err(Error::malformed(
+            "list of people",
+            "there are no rows below the names, such as `x,y`",
+        ));
     }
     Ok(people)
 }
@@ -77,10 +93,15 @@ impl Header {
             let written = row.field(place).unwrap_or_default();
             let lower = written.to_lowercase();
             let (name, unit) = lower.split_once(['(', '[']).unwrap_or((&lower, ""));
-            let (name, unit) = (name.trim().replace([' ', '-'], "_"), unit.trim_matches([')', ']', ' ']));
+            let (name, unit) = (
+                name.trim().replace([' ', '-'], "_"),
+                unit.trim_matches([')', ']', ' ']),
+            );
             match COLUMNS.iter().position(|column| *column == name) {
                 Some(column) if !unit.is_empty() && UNITS.get(column) != Some(&unit) => {
-                    return Err(format!("the column `{written:.40}` has the wrong unit; use metres and seconds"));
+                    return Err(format!(
+                        "the column `{written:.40}` has the wrong unit; use metres and seconds"
+                    ));
                 }
                 Some(column) if places[column].replace(place).is_some() => {
                     return Err(format!("there are two columns `{name}`"));
@@ -95,7 +116,10 @@ impl Header {
             }
         }
         match places {
-            [Some(_), Some(_), ..] => Ok(Self { places, width: row.width }),
+            [Some(_), Some(_), ..] => Ok(Self {
+                places,
+                width: row.width,
+            }),
             _ => Err("the columns `x` and `y` are needed".to_owned()),
         }
     }
@@ -107,8 +131,15 @@ impl Header {
                 row.width, self.width
             ));
         }
-        let cell = |column: usize| row.field(self.places[column]?).filter(|cell| !cell.is_empty());
-        let mut number = |column: usize| cell(column).map(|cell| numbers.number(cell, COLUMNS[column])).transpose();
+        let cell = |column: usize| {
+            row.field(self.places[column]?)
+                .filter(|cell| !cell.is_empty())
+        };
+        let mut number = |column: usize| {
+            cell(column)
+                .map(|cell| numbers.number(cell, COLUMNS[column]))
+                .transpose()
+        };
         Ok(ListedPerson {
             x: number(0)?.ok_or("x is missing")?,
             y: number(1)?.ok_or("y is missing")?,

@@ -86,8 +86,13 @@ fn separator(body: &str) -> Option<u8> {
         Some(b',')
     } else {
         // Names between tabs may hold spaces, and the cells below them may be empty.
-let has_names = row.split('#').next()?.trim_start().starts_with(char::is_alphabetic);
-(row.contains('\t') && (has_names || row.contains('"') || row.contains("\t\t"))).then_some(b'\t')
+        let has_names = row
+            .split('#')
+            .next()?
+            .trim_start()
+            .starts_with(char::is_alphabetic);
+        (row.contains('\t') && (has_names || row.contains('"') || row.contains("\t\t")))
+            .then_some(b'\t')
     }
 }
 

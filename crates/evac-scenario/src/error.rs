@@ -73,6 +73,24 @@ impl Error {
         }
     }
 
+    /// For a fault that was found in a floor's own coordinates.
+    pub(crate) fn on_floor(mut self, floor: &str) -> Self {
+        if let Self::Invalid { cause, .. } = &mut self {
+            *cause = format!("on the floor `{floor}`: {cause}");
+        }
+        self
+    }
+
+    pub(crate) fn shifted(mut self, shift: DVec2) -> Self {
+        if let Self::Invalid {
+            place: Some(place), ..
+        } = &mut self
+        {
+            *place += shift;
+        }
+        self
+    }
+
     pub(crate) fn in_geometry(key: impl Display, error: &evac_files::Error) -> Self {
         let place = error.place().map(|place| place.x_y().into());
         Self::Invalid {

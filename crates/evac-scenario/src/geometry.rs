@@ -1,6 +1,6 @@
 //! Small conversions and tests between `geo` shapes and vectors.
 
-use geo::{Contains, Coord, CoordsIter, Line, LineString, MultiPolygon, Polygon};
+use geo::{Contains, Coord, CoordsIter, Line, LineString, MultiPolygon, Polygon, Translate};
 use rstar::{AABB, PointDistance, RTreeObject};
 use sfm_core::DVec2;
 
@@ -28,6 +28,35 @@ pub(crate) fn rings(area: &MultiPolygon) -> impl Iterator<Item = &LineString> {
 
 pub(crate) fn edges(area: &MultiPolygon) -> impl Iterator<Item = Segment> {
     rings(area).flat_map(LineString::lines).map(Segment::from)
+}
+
+/// Something that can be moved across the plan.
+pub(crate) trait Shift {
+    fn shift(&mut self, by: DVec2);
+}
+
+impl Shift for Segment {
+    fn shift(&mut self, by: DVec2) {
+        *self = self.shifted(by);
+    }
+}
+
+impl Shift for MultiPolygon {
+    fn shift(&mut self, by: DVec2) {
+        self.translate_mut(by.x, by.y);
+    }
+}
+
+impl Shift for LineString {
+    fn shift(&mut self, by: DVec2) {
+        self.translate_mut(by.x, by.y);
+    }
+}
+
+impl<T: Shift> Shift for Vec<T> {
+    fn shift(&mut self, by: DVec2) {
+        self.iter_mut().for_each(|part| part.shift(by));
+    }
 }
 
 /// A straight piece of a wall, a door or an outline.
@@ -97,6 +126,14 @@ impl Segment {
     /// Whether all of `other` is within `tolerance` m of this.
     pub fn covers(&self, other: &Self, tolerance: f64) -> bool {
         self.distance(other.start).max(self.distance(other.end)) <= tolerance
+    }
+
+    pub fn shifted(&self, shift: DVec2) -> Self {
+        Self::new(self.start + shift, self.end + shift)
+    }
+
+    pub fn ends(&self) -> [DVec2; 2] {
+        [self.start, self.end]
     }
 
     pub fn reversed(&self) -> Self {

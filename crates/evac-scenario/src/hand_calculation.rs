@@ -26,3 +26,14 @@ pub fn flow(clear_width: f64) -> f64 {
 pub fn speed(density: f64) -> f64 {
     1.4 * (1.0 - 0.266 * density.max(0.54)).max(0.0)
 }
+
+/// Speeds along the incline of a stair, and its flow, over those on the level. The steps are in m.
+///
+/// ```
+/// use evac_scenario::hand_calculation::{SPECIFIC_FLOW, stair_factor};
+///
+/// assert!((SPECIFIC_FLOW * stair_factor(0.178, 0.279) - 1.01).abs() < 0.01);
+/// ```
+pub fn stair_factor(riser: f64, tread: f64) -> f64 {
+    (0.863 * (tread / riser).sqrt() / 1.4).min(1.0)
+}

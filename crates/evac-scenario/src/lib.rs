@@ -57,16 +57,19 @@ mod statistics;
 mod trail;
 mod wayfinding;
 
-pub use ensemble::{Batch, Ensemble, EnsembleError, Observers, Passage, Precision, Shard};
+pub use ensemble::{Batch, Cleared, Ensemble, EnsembleError, Observers, Passage, Precision, Shard};
 pub use error::Error;
 pub use evac_files as files;
 pub use file::Override;
 pub use layout::{
-    Building, CountingLine, Door, Entrant, Exit, Floor, Group, Layout, Roster, Schedule, Waypoint, Zone,
+    Building, CountingLine, Door, Entrant, Exit, Floor, Group, Layout, Place, Roster, Schedule,
+    Stair, StairDoor, Storey, Waypoint, Zone,
 };
 pub use model::PRESETS;
 pub use progress::{Proceed, Progress, Tracker};
-pub use result::{Ending, LineResult, OpeningResult, Remaining, RunResult};
+pub use result::{
+    Clearance, Ending, LineResult, OpeningResult, Remaining, RunResult, StairResult, ZoneResult,
+};
 pub use run::{Departure, Observer, Run, Trajectory};
 pub use scenario::Scenario;
 pub use setup::Sketch;

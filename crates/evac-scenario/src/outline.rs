@@ -53,6 +53,19 @@ impl Outline {
             .map_or(f64::INFINITY, |wall| wall.distance(point))
     }
 
+    /// The same, but no more than `most`, which is quicker.
+    pub fn clearance_up_to(&self, point: DVec2, most: f64) -> f64 {
+        let mut least = most * most;
+        _ = self.walls.locate_in_envelope_intersecting_int(
+            Bounds::around([point]).grown(most),
+            |wall| {
+                least = least.min(wall.nearest(point).distance_squared(point));
+                std::ops::ControlFlow::<()>::Continue(())
+            },
+        );
+        least.sqrt()
+    }
+
     pub fn walls_by_distance(&self, point: DVec2) -> impl Iterator<Item = &Segment> {
         self.walls.nearest_neighbor_iter(point.into())
     }

@@ -40,6 +40,18 @@ pub struct RunResult {
     /// everybody came through if those are narrower.
     #[serde(default)]
     pub hand_flow_by_exit: BTreeMap<String, f64>,
+    /// When the last person left each floor, if the scenario lists floors.
+    #[serde(default)]
+    pub floors: BTreeMap<String, Clearance>,
+    /// The use of each stair.
+    #[serde(default)]
+    pub stairs: BTreeMap<String, StairResult>,
+    /// When the last of each group was out.
+    #[serde(default)]
+    pub groups: BTreeMap<String, Clearance>,
+    /// What happened in each zone that has a name or becomes blocked.
+    #[serde(default)]
+    pub zones: BTreeMap<String, ZoneResult>,
     /// The highest pressure on anybody, sampled ten times a second, in N/m.
     pub peak_pressure: f64,
     /// How often the engine had to stop a centre at a wall.
@@ -105,6 +117,33 @@ pub struct OpeningResult {
     pub hand_flow: f64,
 }
 
+/// When a floor or a group was cleared.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Clearance {
+    /// In s: 0 if it never held anybody, and none if somebody remains.
+    pub cleared: Option<f64>,
+}
+
+/// The use of a stair.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StairResult {
+    /// How many entered it.
+    pub people: usize,
+    /// As [`Clearance::cleared`].
+    pub cleared: Option<f64>,
+    /// What the hand calculation lets down it, per second.
+    pub hand_flow: f64,
+}
+
+/// What happened in a zone.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ZoneResult {
+    /// As [`Clearance::cleared`].
+    pub cleared: Option<f64>,
+    /// How many were in it when it was blocked, or later.
+    pub exposed: usize,
+}
+
 /// Someone who did not get out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Remaining {
@@ -112,8 +151,17 @@ pub struct Remaining {
     pub id: u64,
     /// The name of their group.
     pub group: String,
-    /// Where they were at the end, in m.
+    /// Where they were at the end, in their floor's own coordinates.
     pub position: [f64; 2],
+    /// The name of that floor, if there are several; on a stair, of the floor above.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub floor: Option<String>,
+    /// The name of their stair, if they were on one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stair: Option<String>,
+    /// Whether closed doors or blocked zones had left them no way out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cut_off: bool,
     /// Whether pressure injured them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub injured: bool,

@@ -119,7 +119,12 @@ impl Scenario {
 
     /// The lines that are wall at some time, with when they are open: doors, and the doors of exits.
     pub fn barriers(&self) -> impl Iterator<Item = (geo::LineString, Schedule)> {
-        let barriers = self.setup.network.barriers.iter();
+        let barriers = self
+            .setup
+            .network
+            .barriers
+            .iter()
+            .filter(|barrier| barrier.is_wall);
         barriers.flat_map(|barrier| {
             barrier
                 .spans
@@ -173,8 +178,23 @@ impl Scenario {
             .source
             .path
             .iter()
-            .chain(&self.layout().floor.file).chain(self.layout().groups.iter().flat_map(|group| &group.roster.file));
-        files.map(AsRef::as_ref).collect()
+            .chain(
+                self.layout()
+                    .storeys
+                    .iter()
+                    .flat_map(|storey| &storey.floor.file),
+            )
+            .chain(
+                self.layout()
+                    .groups
+                    .iter()
+                    .flat_map(|group| &group.roster.file),
+            );
+        let mut seen = std::collections::BTreeSet::new();
+        files
+            .filter(|file| seen.insert(*file))
+            .map(AsRef::as_ref)
+            .collect()
     }
 
     fn of(spec: ScenarioSpec, source: Source) -> Result<Self, Error> {

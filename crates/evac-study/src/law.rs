@@ -14,14 +14,34 @@ pub fn measured_rules() -> Result<LearnedModel, evac::Error> {
 /// The scenario with the people that a law was fitted with, which is how that law holds: their
 /// speeds and sizes, and the preset `measured`, which limits no flow. What the scenario sets itself stays.
 pub fn with_people(scenario: &Scenario, people: Option<People>) -> Result<Scenario, Error> {
-    let Some(People { desired_speed: [mean, sd], radius }) = people else {
+    let Some(People {
+        desired_speed: [mean, sd],
+        radius,
+    }) = people
+    else {
         return Ok(scenario.clone());
     };
     let own = scenario.spec().model.clone().unwrap_or_default();
     let defaults = [
-        (own.preset.is_none(), Override::new("model.preset", "measured")),
-        (own.desired_speed.is_none(), Override::new("model.desired_speed", format!("{{ normal = [{mean:?}, {sd:?}] }}"))),
-        (own.radius.is_none(), Override::new("model.radius", format!("{radius:?}"))),
+        (
+            own.preset.is_none(),
+            Override::new("model.preset", "measured"),
+        ),
+        (
+            own.desired_speed.is_none(),
+            Override::new(
+                "model.desired_speed",
+                format!("{{ normal = [{mean:?}, {sd:?}] }}"),
+            ),
+        ),
+        (
+            own.radius.is_none(),
+            Override::new("model.radius", format!("{radius:?}")),
+        ),
     ];
-    scenario.with_overrides(&Vec::from_iter(defaults.into_iter().filter_map(|(is_unset, change)| is_unset.then_some(change))))
+    scenario.with_overrides(&Vec::from_iter(
+        defaults
+            .into_iter()
+            .filter_map(|(is_unset, change)| is_unset.then_some(change)),
+    ))
 }

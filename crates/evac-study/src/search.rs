@@ -51,10 +51,14 @@ impl Search {
         let (mut history, mut curvature) = (VecDeque::new(), Array2::zeros((size, size)));
         for round in 0..self.rounds {
             let progress = round as f64 / self.rounds as f64;
-            let shape = power(&(&curvature / TRIAL_COST + &identity / self.step.powi(2)), -0.5)?;
+            let shape = power(
+                &(&curvature / TRIAL_COST + &identity / self.step.powi(2)),
+                -0.5,
+            )?;
             let length = 1.0 + (LAST_TRIAL - 1.0) * progress;
             let trials = Vec::from_iter((0..self.pairs).flat_map(|_| {
-                let signs = Array1::from_shape_fn(size, |_| rng.random_range(-1.0..1.0) * 3f64.sqrt());
+                let signs =
+                    Array1::from_shape_fn(size, |_| rng.random_range(-1.0..1.0) * 3f64.sqrt());
                 let step = shape.dot(&signs) * length;
                 [self.bounded(&point + &step), self.bounded(&point - &step)]
             }));
@@ -70,7 +74,15 @@ impl Search {
             let kept = ((MEMORY * size as f64) as usize).max(2 * self.pairs);
             history.drain(..history.len().saturating_sub(kept));
             let here = stacked(results.iter()).sum_axis(Axis(0)) / results.len() as f64;
-            if std::env::var("TRACE").is_ok() { let k = here.len().min(96); eprintln!("{round} all {:.3} runs {:.3} {:.2}", here.dot(&here), here.iter().take(k).map(|x| x * x).sum::<f64>(), point); }
+            if std::env::var("TRACE").is_ok() {
+                let k = here.len().min(96);
+                eprintln!(
+                    "{round} all {:.3} runs {:.3} {:.2}",
+                    here.dot(&here),
+                    here.iter().take(k).map(|x| x * x).sum::<f64>(),
+                    point
+                );
+            }
             if history.len() < size && round + 1 < self.rounds {
                 continue;
             }
@@ -88,18 +100,33 @@ impl Search {
     }
 
     /// Damped until it is short enough. A coordinate that presses against its bound stays.
-    fn newton_step(&self, point: &Array1<f64>, curvature: &Array2<f64>, gradient: &Array1<f64>) -> Result<Array1<f64>, evac::Error> {
+    fn newton_step(
+        &self,
+        point: &Array1<f64>,
+        curvature: &Array2<f64>,
+        gradient: &Array1<f64>,
+    ) -> Result<Array1<f64>, evac::Error> {
         let is_free = |axis: usize| {
             let [least, most] = self.bounds[axis];
-            f64::from(if gradient[axis] > 0.0 { point[axis] > least } else { point[axis] < most })
+            f64::from(if gradient[axis] > 0.0 {
+                point[axis] > least
+            } else {
+                point[axis] < most
+            })
         };
         let free = Array1::from_shape_fn(point.len(), is_free);
         let curvature = curvature * &free * free.view().insert_axis(Axis(1));
         let mut damping = self.pull.max(1e-6);
         loop {
-            let inverse = power(&(&curvature + Array2::<f64>::eye(point.len()) * damping), -1.0)?;
+            let inverse = power(
+                &(&curvature + Array2::<f64>::eye(point.len()) * damping),
+                -1.0,
+            )?;
             let step = inverse.dot(&(gradient * &free));
-            if step.iter().all(|along| along.abs() <= LONGEST_MOVE * self.step) {
+            if step
+                .iter()
+                .all(|along| along.abs() <= LONGEST_MOVE * self.step)
+            {
                 return Ok(step);
             }
             damping *= 2.0;
@@ -120,7 +147,9 @@ fn power(matrix: &Array2<f64>, exponent: f64) -> Result<Array2<f64>, evac::Error
 
 fn stacked<'a>(rows: impl Iterator<Item = &'a Array1<f64>>) -> Array2<f64> {
     let rows = Vec::from_iter(rows);
-    Array2::from_shape_fn((rows.len(), rows[0].len()), |(row, column)| rows[row][column])
+    Array2::from_shape_fn((rows.len(), rows[0].len()), |(row, column)| {
+        rows[row][column]
+    })
 }
 
 /// A misfit in tolerances that grows ever more slowly beyond a few, so that one jam does not decide a round.

@@ -25,7 +25,7 @@ impl PairwiseLaw {
             }
         }
         let mut needed = vec![Part::Push, Part::Drive];
-        if [Part::Notice, Part::Heed, Part::Pace, Part::Swerve]
+        if [Part::Notice, Part::Follow, Part::Pace, Part::Swerve]
             .iter()
             .any(|part| parts.contains_key(part))
         {
@@ -79,9 +79,9 @@ impl PairLaw for PairwiseLaw {
         self.at(Part::Drive, &[deficit])
     }
     fn avoid(&self, time: f64, impact: f64) -> f64 {
- self.at(Part::Avoid, &[time, impact])
-}
-fn look_ahead(&self) -> Option<&dyn LookAheadLaw> {
+        self.at(Part::Avoid, &[time, impact])
+    }
+    fn look_ahead(&self) -> Option<&dyn LookAheadLaw> {
         self.parts.contains_key(&Part::Notice).then_some(self as _)
     }
     fn trained_range(&self) -> Option<TrainedRange> {
@@ -101,12 +101,10 @@ impl LookAheadLaw for PairwiseLaw {
     fn notice(&self, gap: f64, bearing: f64) -> f64 {
         self.at(Part::Notice, &[gap, bearing])
     }
-    fn heed(&self, lead: f64) -> f64 {
-self.parts.get(&Part::Heed).map_or(1.0, |heed| heed.at(&[lead]))
-}
-fn follow(&self, x: f64) -> f64 { self.at(Part::Follow, &[x]) }
-fn shun(&self, x: f64) -> f64 { self.at(Part::Shun, &[x]) }
-fn pace(&self, crowding: f64) -> f64 {
+    fn follow(&self, pull: f64) -> f64 {
+        self.at(Part::Follow, &[pull])
+    }
+    fn pace(&self, crowding: f64) -> f64 {
         self.at(Part::Pace, &[crowding])
     }
     fn swerve(&self, conflict: f64) -> f64 {

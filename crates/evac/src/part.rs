@@ -20,16 +20,12 @@ pub enum Part {
     /// `deficit` → `drive`, towards the desired velocity.
     Drive,
     /// `collision`, `impact` → `avoid`, away from a collision that is coming. Without it there is none.
- Avoid,
-/// `headway`, `bearing` → `notice`: how much a neighbour counts when looking ahead.
+    Avoid,
+    /// `headway`, `bearing` → `notice`: how much a neighbour counts when looking ahead.
     Notice,
-    /// `lead` → `heed`, the factor on notice for the neighbour's motion. Without it, 1.
- Heed,
-/// x
-Follow,
-/// x
-Shun,
-/// `crowding` → `pace`, the share of the desired speed that is wanted.
+    /// `pull` → `follow`, towards the speed of those ahead. Without it there is none.
+    Follow,
+    /// `crowding` → `pace`, the share of the desired speed that is wanted.
     Pace,
     /// `conflict` → `swerve`, the share that is wanted sideways. Without it there is none.
     Swerve,
@@ -41,11 +37,14 @@ Shun,
 
 impl Part {
     /// Every part.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 11] = [
         Self::Push,
         Self::WallPush,
         Self::Friction,
-        Self::Drive, Self::Avoid, Self::Notice, Self::Heed, Self::Follow, Self::Shun,
+        Self::Drive,
+        Self::Avoid,
+        Self::Notice,
+        Self::Follow,
         Self::Pace,
         Self::Swerve,
         Self::ForceX,
@@ -60,9 +59,10 @@ impl Part {
             Self::Drive => (&[DEFICIT], DRIVE),
             Self::Notice => (&[HEADWAY, BEARING], NOTICE),
             Self::Avoid => (&[COLLISION, IMPACT], AVOID),
-Self::Heed => (&[LEAD], HEED),
-Self::Follow => (&[PULL], FOLLOW),Self::Shun => (&[ASIDE], SHUN),
-Self::Pace => (&[CROWDING], PACE),
+
+            Self::Follow => (&[PULL], FOLLOW),
+
+            Self::Pace => (&[CROWDING], PACE),
             Self::Swerve => (&[CONFLICT], SWERVE),
             Self::ForceX => (&ALONG_X, FORCE_X),
             Self::ForceY => (&ALONG_Y, FORCE_Y),
@@ -104,8 +104,8 @@ Self::Pace => (&[CROWDING], PACE),
             (Self::Drive, &[deficit]) => law.drive(deficit),
             (Self::Notice, &[gap, bearing]) => law.look_ahead()?.notice(gap, bearing),
             (Self::Avoid, &[time, impact]) => law.avoid(time, impact),
-(Self::Heed, &[lead]) => law.look_ahead()?.heed(lead),
-(Self::Pace, &[crowding]) => law.look_ahead()?.pace(crowding),
+            (Self::Follow, &[pull]) => law.look_ahead()?.follow(pull),
+            (Self::Pace, &[crowding]) => law.look_ahead()?.pace(crowding),
             (Self::Swerve, &[conflict]) => law.look_ahead()?.swerve(conflict),
             _ => return None,
         })

@@ -67,8 +67,7 @@ mod words {
     pub const AMOUNT: Words = &[("none", 0.0), ("faint", 0.08), ("light", 0.3), ("moderate", 0.55), ("marked", 1.0), ("heavy", 1.7), ("extreme", 2.6), ("utmost", 5.0)];
     pub const PACE: Words = &[("halt", 0.0), ("creep", 0.14), ("shuffle", 0.22), ("slow", 0.45), ("steady", 0.75), ("free", 1.0)];
     pub const TIME: Words = &[("now", 0.0), ("imminent", 0.25), ("soon", 0.7), ("near", 1.3), ("later", 2.5), ("remote", 5.0)];
-    pub const LEAD: Words = &[("oncoming", -1.0), ("standing", 0.0), ("shuffling", 0.4), ("walking", 1.2), ("running", 3.0)];
-    pub const HEED: Words = &[("none", 0.0), ("little", 0.3), ("less", 0.65), ("usual", 1.0), ("more", 1.6), ("much more", 3.0)];
+    pub const PULL: Words = &[("none", 0.0), ("slight", 0.2), ("clear", 0.6), ("strong", 1.5)];
     pub const SWERVE: Words = &[("none", 0.0), ("slight", 0.2), ("marked", 0.5), ("sharp", 1.0)];
 }
 
@@ -91,12 +90,8 @@ mod quantities {
     pub const HEADWAY: Quantity = quantity("headway", "m", words::HEADWAY, "the gap to somebody in sight");
     pub const BEARING: Quantity = quantity("bearing", "", words::BEARING, "where that person is, from 1 straight ahead to -1 behind");
     pub const NOTICE: Quantity = quantity("notice", "", words::NOTICE, "how much that person counts as being in the way");
-    pub const LEAD: Quantity = quantity("lead", "m/s", words::LEAD, "that person's speed along one's own way");
-    pub const HEED: Quantity = quantity("heed", "", words::HEED, "the factor on their notice");
-    pub const PULL: Quantity = quantity("pull", "m/s", words::AMOUNT, "x");
-    pub const FOLLOW: Quantity = quantity("follow", "m/s²", words::DRIVE, "x");
-    pub const ASIDE: Quantity = quantity("aside", "", words::AMOUNT, "x");
-    pub const SHUN: Quantity = quantity("shun", "m/s²", words::DRIVE, "x");
+    pub const PULL: Quantity = quantity("pull", "m/s", words::PULL, "how much faster or slower those ahead walk one's own way, summed by notice");
+    pub const FOLLOW: Quantity = quantity("follow", "m/s²", words::DRIVE, "the acceleration towards their speed");
     pub const CROWDING: Quantity = quantity("crowding", "", words::AMOUNT, "the sum of notice over everybody in sight");
     pub const PACE: Quantity = quantity("pace", "", words::PACE, "the share of the desired speed that is still wanted");
     pub const CONFLICT: Quantity = quantity("conflict", "", words::AMOUNT, "the sum of notice over oncomers, those on one side less those on the other");

@@ -58,4 +58,4 @@ pub use model::{ABSENT, Block, Encounters, ForceModel, Forces, LANES, Lanes, Pos
 pub use person::{Intent, Neighbour, Person, PersonState};
 pub use settings::{MAX_EXTENT, MAX_PEOPLE, MAX_SPEED, Settings};
 pub use simulation::Simulation;
-pub use walls::{Period, WALL_MARGIN, WallId, Walls, WallsBuilder};
+pub use walls::{Period, RigidMove, SEAM_DEPTH, WALL_MARGIN, WallId, Walls, WallsBuilder};

@@ -50,6 +50,7 @@ pub struct Intent {
     pub(crate) watched: bool,
     pub(crate) braced: bool,
     pub(crate) radius: Option<f64>,
+    pub(crate) top_speed: Option<f64>,
 }
 
 impl Intent {
@@ -88,6 +89,16 @@ impl Intent {
     pub fn with_radius(self, radius: f64) -> Self {
         Self {
             radius: Some(radius),
+            ..self
+        }
+    }
+
+    /// The same, but never faster than this, in m/s, however they are pushed: as on a stair, where
+    /// the steps limit the speed and the people ahead limit the flow.
+    #[must_use]
+    pub fn at_most(self, speed: f64) -> Self {
+        Self {
+            top_speed: Some(speed.clamp(0.01, MAX_SPEED)).filter(|speed| !speed.is_nan()),
             ..self
         }
     }

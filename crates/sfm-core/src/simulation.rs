@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::engine::{BlockState, Engine, Outcome, Scene, lanes_in, read, write};
 use crate::error::{Error, check};
 use crate::{
-    ForceModel, Intent, LANES, MAX_EXTENT, MAX_PEOPLE, Neighbours, Period, Person, PersonState,
-    Settings, WallId, Walls,
+    ForceModel, Intent, LANES, MAX_EXTENT, MAX_PEOPLE, MAX_SPEED, Neighbours, Period, Person,
+    PersonState, RigidMove, Settings, WallId, Walls,
 };
 
 /// Lists are rebuilt at least this often, in s, since they hold who can see whom and their headings.
@@ -95,6 +95,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         block.full_radius[lane] = person.radius as f32;
         block.mass[lane] = person.mass as f32;
         block.pressure[lane] = 0.0;
+        block.top_speed[lane] = MAX_SPEED as f32;
         (block.id[lane], block.id_high[lane]) = (self.added as u32, (self.added >> 32) as u32);
         block.present |= 1 << lane;
         self.tags.push(tag);
@@ -153,6 +154,33 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         self.scene.remove_wall(wall)
     }
 
+    /// Carries those who have stepped over a [seam](crate::WallsBuilder::seam) to its other side, and
+    /// tells `on_crossing` their id, their tag, the side that they left and the move. Call it before
+    /// anybody can be [`SEAM_DEPTH`](crate::SEAM_DEPTH) past one.
+    pub fn cross_seams(&mut self, mut on_crossing: impl FnMut(u64, &mut Tag, usize, &RigidMove)) {
+        for image in &self.engine.images {
+            let (place, seam) = (
+                image.place as usize,
+                &self.scene.walls.seams[image.side as usize],
+            );
+            let (block, lane) = (&mut self.engine.blocks[place / LANES], place % LANES);
+            if block.present >> lane & 1 == 1 && seam.has_behind(block.position(lane)) {
+                block.anchor[lane] = seam.onward.point(block.position(lane));
+                write(&mut block.offset, lane, DVec2::ZERO);
+                for vector in [&mut block.velocity, &mut block.heading] {
+                    write(vector, lane, seam.onward.direction(read(vector, lane)));
+                }
+                self.rebuild_at = self.steps;
+                on_crossing(
+                    block.id(lane),
+                    &mut self.tags[place],
+                    image.side as usize,
+                    &seam.onward,
+                );
+            }
+        }
+    }
+
     /// Asks everybody what they want, in parallel for a large crowd.
     pub fn steer(&mut self, decide: impl Fn(&PersonState, &mut Tag) -> Intent + Sync) {
         self.steer_among(|person, _, tag| decide(person, tag));
@@ -173,6 +201,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
                 let intent = decide(&person, neighbours, &mut tags[lane]);
                 write(&mut block.heading, lane, intent.heading);
                 block.desired_speed[lane] = intent.speed as f32;
+                block.top_speed[lane] = intent.top_speed.unwrap_or(MAX_SPEED) as f32;
                 block.watched |= u16::from(intent.watched) << lane;
                 block.braced |= u16::from(intent.braced) << lane;
                 if let Some(radius) = intent.radius {

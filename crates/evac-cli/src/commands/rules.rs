@@ -27,7 +27,8 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> anyhow::Result<Outcome> {
         let model = crate::args::load_model(&self.model)?;
-        model.engine()
+        model
+            .engine()
             .map_err(|error| anyhow!("{}: {error}", self.model.display()))?;
         let extension = self
             .output

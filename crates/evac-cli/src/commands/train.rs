@@ -59,9 +59,16 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> anyhow::Result<Outcome> {
         self.check_output()?;
-ensure!(self.from_recordings || self.scenarios.len() == 1, "give one scenario, or add --from-recordings");
-let subject = ModelArgs { model: None }.subject(&self.changes)?;
-let scenarios: Vec<_> = self.scenarios.iter().map(|path| load(path, &subject)).collect::<Result<_, _>>()?;
+        ensure!(
+            self.from_recordings || self.scenarios.len() == 1,
+            "give one scenario, or add --from-recordings"
+        );
+        let subject = ModelArgs { model: None }.subject(&self.changes)?;
+        let scenarios: Vec<_> = self
+            .scenarios
+            .iter()
+            .map(|path| load(path, &subject))
+            .collect::<Result<_, _>>()?;
         if let Some(samples) = &self.samples {
             ensure!(
                 absolute(samples)? != absolute(&self.output)?,
@@ -70,7 +77,7 @@ let scenarios: Vec<_> = self.scenarios.iter().map(|path| load(path, &subject)).c
             );
         }
         let mut taken = Vec::from_iter(scenarios.iter().flat_map(Scenario::input_files));
-let output = Output::create(&self.output, &taken)?;
+        let output = Output::create(&self.output, &taken)?;
         taken.push(&self.output);
         let samples = self
             .samples
@@ -82,7 +89,12 @@ let output = Output::create(&self.output, &taken)?;
             self.learn_recordings(&scenarios, output)?;
             return Ok(Outcome::Done);
         }
-        let Trained { model, sets, scores, .. } = learn(&scenarios[0], &self.training())?;
+        let Trained {
+            model,
+            sets,
+            scores,
+            ..
+        } = learn(&scenarios[0], &self.training())?;
         self.write(&model, output)?;
         if let Some(mut samples) = samples {
             write_samples(&sets, &mut samples)?;
@@ -94,7 +106,7 @@ let output = Output::create(&self.output, &taken)?;
                 "rules": model.rule_count(),
                 "parameters": model.parameter_count(),
                 "learner": self.learner,
-"layout": self.layout,
+            "layout": self.layout,
                 "teacher": model.teacher(),
                 "parts": scores,
             }))?;
@@ -113,7 +125,7 @@ let output = Output::create(&self.output, &taken)?;
                     format!("{:.1}%", 100.0 * score.relative_error),
                 ]
             }));
-let size = size_of(&model);
+            let size = size_of(&model);
             let (table, path) = (console::table(&rows), self.output.display());
             console::print(format_args!(
                 "{table}\n\nLearned {} in {size}, and wrote {path}.",
@@ -124,18 +136,27 @@ let size = size_of(&model);
     }
 
     fn training(&self) -> Training {
-Training { learner: self.learner, layout: self.layout, max_rules: self.max_rules, one_pass: self.one_pass }
-}
+        Training {
+            learner: self.learner,
+            layout: self.layout,
+            max_rules: self.max_rules,
+            one_pass: self.one_pass,
+        }
+    }
 
-fn write(&self, model: &LearnedModel, output: Output) -> anyhow::Result<()> {
-let text = if has_extension(&self.output, "fll") { model.export(Format::Fll)? } else { model.to_json()? };
-Ok(output.finish_with(text)?)
-}
+    fn write(&self, model: &LearnedModel, output: Output) -> anyhow::Result<()> {
+        let text = if has_extension(&self.output, "fll") {
+            model.export(Format::Fll)?
+        } else {
+            model.to_json()?
+        };
+        Ok(output.finish_with(text)?)
+    }
 
-fn check_output(&self) -> anyhow::Result<()> {
+    fn check_output(&self) -> anyhow::Result<()> {
         let is = |wanted: &str| has_extension(&self.output, wanted);
         let fits_formula = self.from_recordings && self.training() == Training::default();
-if ["fis", "fcl", "svg"].into_iter().any(is) || (is("toml") && !fits_formula) {
+        if ["fis", "fcl", "svg"].into_iter().any(is) || (is("toml") && !fits_formula) {
             bail!(
                 "{}: a model is written as .json or .fll; `evac rules` converts it",
                 self.output.display()
@@ -148,11 +169,14 @@ if ["fis", "fcl", "svg"].into_iter().any(is) || (is("toml") && !fits_formula) {
             self.learner
         );
         Ok(())
-}
+    }
 }
 
 fn size_of(model: &LearnedModel) -> String {
-model.rule_count().map_or_else(|| format!("{} weights", model.parameter_count()), |rules| format!("{rules} rules"))
+    model.rule_count().map_or_else(
+        || format!("{} weights", model.parameter_count()),
+        |rules| format!("{rules} rules"),
+    )
 }
 
 /// Trains with a progress bar.

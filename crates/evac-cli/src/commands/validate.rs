@@ -37,14 +37,30 @@ pub struct Args {
 impl Args {
     pub fn execute(self) -> anyhow::Result<Outcome> {
         let subject = self.model.subject(&self.changes)?;
-        let scenarios: Vec<_> = self.scenarios.iter().map(|path| load(path, &subject)).collect::<Result<_, _>>()?;
-        let inputs = Vec::from_iter(scenarios.iter().flat_map(|scenario| self.model.inputs(scenario)));
-        let report = self.report.as_ref().map(|path| Output::create(path, &inputs)).transpose()?;
+        let scenarios: Vec<_> = self
+            .scenarios
+            .iter()
+            .map(|path| load(path, &subject))
+            .collect::<Result<_, _>>()?;
+        let inputs = Vec::from_iter(
+            scenarios
+                .iter()
+                .flat_map(|scenario| self.model.inputs(scenario)),
+        );
+        let report = self
+            .report
+            .as_ref()
+            .map(|path| Output::create(path, &inputs))
+            .transpose()?;
         let validation = validate(&scenarios, self.runs, console::progress_of("runs"))?;
         if self.json {
             console::print_json(&validation)?;
         } else {
-            console::print(format_args!("{}\n\n{}", console::table(&validation.rows()), validation.verdict()))?;
+            console::print(format_args!(
+                "{}\n\n{}",
+                console::table(&validation.rows()),
+                validation.verdict()
+            ))?;
         }
         if let Some(report) = report {
             report.finish_with(validation.to_html()?)?;

@@ -27,9 +27,14 @@ impl Trajectories {
             let end = track.points[track.points.len() - 1].frame;
             let gap = |next: usize| (first_frame(next) - end) as f64 / self.fps();
             let from = by_start.partition_point(|&next| gap(next) < -LONGEST_OVERLAP);
-            let later = by_start[from..].iter().take_while(|&&next| gap(next) <= LONGEST_GAP);
+            let later = by_start[from..]
+                .iter()
+                .take_while(|&&next| gap(next) <= LONGEST_GAP);
             for &next in later.filter(|&&next| first_frame(next) > first_frame(index)) {
-                joints.extend(self.misfit(track, &tracks[next], gap(next)).map(|misfit| (misfit, index, next)));
+                joints.extend(
+                    self.misfit(track, &tracks[next], gap(next))
+                        .map(|misfit| (misfit, index, next)),
+                );
             }
         }
         joints.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -43,24 +48,46 @@ impl Trajectories {
             let mut track = tracks[first].clone();
             for piece in std::iter::successors(onward[first], |&piece| onward[piece]) {
                 let end = track.points[track.points.len() - 1].frame;
-                track.points.extend(tracks[piece].points.iter().filter(|point| point.frame > end));
+                track.points.extend(
+                    tracks[piece]
+                        .points
+                        .iter()
+                        .filter(|point| point.frame > end),
+                );
             }
             track
         };
-        (0..tracks.len()).filter(|&track| !is_piece[track]).map(joined).collect()
+        (0..tracks.len())
+            .filter(|&track| !is_piece[track])
+            .map(joined)
+            .collect()
     }
 
     /// From 0 to 1, if `next` can be the same person `gap` s after the end of `track`.
     fn misfit(&self, track: &Track, next: &Track, gap: f64) -> Option<f64> {
         let (last, first) = (*track.points.last()?, *next.points.first()?);
         let frames = (WINDOW * self.fps()).ceil() as i64;
-        let before = *track.points.iter().find(|point| point.frame >= last.frame - frames)?;
-        let after = *next.points.iter().take_while(|point| point.frame <= first.frame + frames).last()?;
-        let velocities = [(before, last), (first, after)].into_iter().filter(|(from, to)| from.frame < to.frame);
+        let before = *track
+            .points
+            .iter()
+            .find(|point| point.frame >= last.frame - frames)?;
+        let after = *next
+            .points
+            .iter()
+            .take_while(|point| point.frame <= first.frame + frames)
+            .last()?;
+        let velocities = [(before, last), (first, after)]
+            .into_iter()
+            .filter(|(from, to)| from.frame < to.frame);
         let velocities = Vec::from_iter(velocities.map(|(from, to)| self.velocity(from, to)));
-        let mean = velocities.iter().fold(Coord::zero(), |sum, &one| sum + one / velocities.len() as f64);
-        let is_steady = velocities.iter().all(|&one| 2.0 * (one - mean).magnitude() < VELOCITY_CHANGE);
-        let misfit = (shift(last, first) - mean * gap).magnitude() / (NEAR[0] + NEAR[1] * gap.max(0.0));
+        let mean = velocities.iter().fold(Coord::zero(), |sum, &one| {
+            sum + one / velocities.len() as f64
+        });
+        let is_steady = velocities
+            .iter()
+            .all(|&one| 2.0 * (one - mean).magnitude() < VELOCITY_CHANGE);
+        let misfit =
+            (shift(last, first) - mean * gap).magnitude() / (NEAR[0] + NEAR[1] * gap.max(0.0));
         (is_steady && misfit < 1.0).then_some(misfit)
     }
 }

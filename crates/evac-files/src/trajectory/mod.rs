@@ -22,5 +22,5 @@ pub use columns::Columns;
 pub use options::ReadOptions;
 pub use read_text::from_text;
 pub use reader::read;
-pub use tracks::{Sample, Track, TrackPoint, Trajectories};
+pub use tracks::{Label, Sample, Track, TrackPoint, Trajectories};
 pub use writer::Writer;

@@ -5,8 +5,8 @@ use super::header::Header;
 use super::options::{FPS_TOLERANCE, NO_FPS, NO_UNIT, ReadOptions};
 use super::plausibility::{check_order, check_speeds};
 use super::read_timed;
-use crate::table::{Numbers, Row, for_each_row};
 use super::tracks::{Rows, Trajectories};
+use crate::table::{Numbers, Row, for_each_row};
 use crate::{Error, Result, Unit};
 
 const NEITHER: Error = Error::NotStated {

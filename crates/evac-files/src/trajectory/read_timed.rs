@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::columns::{plain_name, split_names};
 use super::options::ReadOptions;
 use super::plausibility::check_speeds;
-use crate::table::{Numbers, Row, for_each_row};
 use super::tracks::{Rows, Trajectories};
 use crate::error::{check_limit, rounded};
+use crate::table::{Numbers, Row, for_each_row};
 use crate::{Error, Result, Unit, limits};
 
 const PATHFINDER: [&str; 6] = ["id", "t", "x", "y", "z", "active"];

@@ -21,6 +21,17 @@ pub struct Sample {
     pub pressure: f32,
 }
 
+/// Where in a building somebody is, and whom they belong to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Label {
+    /// In metres.
+    pub elevation: f32,
+    /// The index of a name given to [`Writer::with_names`](super::Writer::with_names).
+    pub floor: u16,
+    /// Likewise.
+    pub group: u16,
+}
+
 /// Everyone's path, in memory: read from a file, or filled by a simulation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trajectories {

@@ -78,7 +78,11 @@ impl Database {
         })
     }
 
-    pub(super) fn write_frame(&mut self, frame: i64, samples: &[Sample]) -> Result<()> {
+    pub(super) fn write_frame<'a>(
+        &mut self,
+        frame: i64,
+        samples: impl Iterator<Item = &'a Sample>,
+    ) -> Result<()> {
         for &Sample {
             id,
             position: [x, y],

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::tracks::Sample;
+use super::tracks::{Label, Sample};
 use crate::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +17,8 @@ pub(super) struct Table {
     layout: Layout,
     fps: f64,
     has_header: bool,
+    /// Of the floors and of the groups, as cells.
+    names: Option<[Vec<String>; 2]>,
     rows: Vec<u8>,
 }
 
@@ -26,6 +28,7 @@ impl Table {
             layout,
             fps,
             has_header: false,
+            names: None,
             rows: Vec::new(),
         }
     }
@@ -36,16 +39,32 @@ impl Table {
         }
     }
 
+    pub(super) fn add_names<'a>(
+        &mut self,
+        floors: impl IntoIterator<Item = &'a str>,
+        groups: impl IntoIterator<Item = &'a str>,
+    ) {
+        if self.layout != Layout::Juelich && !self.has_header {
+            self.names = Some([
+                floors.into_iter().map(cell).collect(),
+                groups.into_iter().map(cell).collect(),
+            ]);
+        }
+    }
+
     pub(super) fn write_header_once(&mut self, output: &mut impl Write) -> Result<()> {
         if !std::mem::replace(&mut self.has_header, true) {
+            let names = self.names.as_ref().map_or("", |_| ",z,floor,group");
             match self.layout {
                 Layout::Juelich => writeln!(
                     output,
                     "# framerate: {} fps\n# id frame x/m y/m z/m",
                     self.fps
                 ),
-                Layout::Csv => writeln!(output, "id,frame,time,x,y,vx,vy"),
-                Layout::CsvWithPressure => writeln!(output, "id,frame,time,x,y,vx,vy,pressure"),
+                Layout::Csv => writeln!(output, "id,frame,time,x,y,vx,vy{names}"),
+                Layout::CsvWithPressure => {
+                    writeln!(output, "id,frame,time,x,y,vx,vy,pressure{names}")
+                }
             }?;
         }
         Ok(())
@@ -55,22 +74,25 @@ impl Table {
         &mut self,
         output: &mut impl Write,
         frame: i64,
-        samples: &[Sample],
+        samples: &[(Sample, Label)],
     ) -> Result<()> {
         self.write_header_once(output)?;
         let csv_moment = || format!(",{frame},{}", frame as f64 / self.fps);
-        let (moment, separator, columns, ending) = match self.layout {
-            Layout::Juelich => (format!("\t{frame}"), b'\t', 2, "\t0\n"),
-            Layout::Csv => (csv_moment(), b',', 4, "\n"),
-            Layout::CsvWithPressure => (csv_moment(), b',', 5, "\n"),
+        let (moment, separator, columns) = match self.layout {
+            Layout::Juelich => (format!("\t{frame}"), b'\t', 2),
+            Layout::Csv => (csv_moment(), b',', 4),
+            Layout::CsvWithPressure => (csv_moment(), b',', 5),
         };
         self.rows.clear();
-        for &Sample {
-            id,
-            position: [x, y],
-            velocity: [vx, vy],
-            pressure,
-        } in samples
+        for &(
+            Sample {
+                id,
+                position: [x, y],
+                velocity: [vx, vy],
+                pressure,
+            },
+            label,
+        ) in samples
         {
             self.rows.extend(itoa::Buffer::new().format(id).as_bytes());
             self.rows.extend(moment.as_bytes());
@@ -78,9 +100,40 @@ impl Table {
                 self.rows.push(separator);
                 push_four_decimals(&mut self.rows, *value);
             }
-            self.rows.extend(ending.as_bytes());
+            if self.layout == Layout::Juelich || self.names.is_some() {
+                self.rows.push(separator);
+                match label.elevation {
+                    0.0 => self.rows.push(b'0'),
+                    elevation => push_four_decimals(&mut self.rows, elevation.into()),
+                }
+            }
+            for (names, index) in self.names.iter().flatten().zip([label.floor, label.group]) {
+                self.rows.push(separator);
+                self.rows.extend(
+                    names
+                        .get(usize::from(index))
+                        .map_or("", String::as_str)
+                        .as_bytes(),
+                );
+            }
+            self.rows.push(b'\n');
         }
         Ok(output.write_all(&self.rows)?)
+    }
+}
+
+/// A name as a cell that a spreadsheet shows as text, and does not compute.
+fn cell(name: &str) -> String {
+    let is_formula =
+        name.trim_start().starts_with(['=', '+', '-', '@']) && name.parse::<f64>().is_err();
+    let text = format!(
+        "{}{}",
+        if is_formula { "'" } else { "" },
+        name.replace(['\r', '\n'], " ")
+    );
+    match text.contains([',', ';', '"', '#', '\t']) {
+        true => format!("\"{}\"", text.replace('"', "\"\"")),
+        false => text,
     }
 }
 

@@ -1,6 +1,6 @@
 use geo::MultiPolygon;
 
-use super::tracks::{Sample, checked_fps, next_frame};
+use super::tracks::{Label, Sample, checked_fps, next_frame};
 #[cfg(feature = "sqlite")]
 use super::write_sqlite::Database;
 use super::write_text::{Layout, Table};
@@ -18,7 +18,7 @@ pub struct Writer {
     output: Output,
     last_frame: Option<i64>,
     /// The current frame in order of id, whatever order the simulation keeps people in.
-    sorted: Vec<Sample>,
+    sorted: Vec<(Sample, Label)>,
 }
 
 #[derive(Debug)]
@@ -66,9 +66,44 @@ impl Writer {
         self
     }
 
+    /// Adds the columns `z`, `floor` and `group` to a CSV file, with these names for the indices of
+    /// a [`Label`]. It does nothing to other formats, or after a frame.
+    #[must_use]
+    pub fn with_names<'a>(
+        mut self,
+        floors: impl IntoIterator<Item = &'a str>,
+        groups: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        match &mut self.format {
+            Format::Table(table) => table.add_names(floors, groups),
+            #[cfg(feature = "sqlite")]
+            Format::Sqlite(_) => {}
+        }
+        self
+    }
+
+    /// Whether the format has no heights, so that floors must lie side by side in it.
+    pub fn is_flat(&self) -> bool {
+        !matches!(self.format, Format::Table(_))
+    }
+
     /// Appends the people present at time `frame / fps`. Frame numbers must rise.
     pub fn write_frame(&mut self, frame: u64, samples: &[Sample]) -> Result<()> {
-        self.append(frame, samples)
+        self.write_labelled(
+            frame,
+            samples.iter().map(|&sample| (sample, Label::default())),
+        )
+    }
+
+    /// As [`write_frame`](Self::write_frame), with each person's place in a building.
+    pub fn write_labelled(
+        &mut self,
+        frame: u64,
+        people: impl IntoIterator<Item = (Sample, Label)>,
+    ) -> Result<()> {
+        self.sorted.clear();
+        self.sorted.extend(people);
+        self.append(frame)
             .map_err(|error| error.in_file(self.output.path()))
     }
 
@@ -83,21 +118,26 @@ impl Writer {
         self.output.finish()
     }
 
-    fn append(&mut self, frame: u64, samples: &[Sample]) -> Result<()> {
+    fn append(&mut self, frame: u64) -> Result<()> {
         let frame = next_frame(frame, self.last_frame)?;
-        for Sample {
-            position: [x, y], ..
-        } in samples
+        for (
+            Sample {
+                position: [x, y], ..
+            },
+            _,
+        ) in &self.sorted
         {
             checked_point(*x, *y)?;
         }
         self.last_frame = Some(frame);
-        samples.clone_into(&mut self.sorted);
-        self.sorted.sort_unstable_by_key(|sample| sample.id);
+
+        self.sorted.sort_unstable_by_key(|(sample, _)| sample.id);
         match &mut self.format {
             Format::Table(table) => table.write_frame(&mut self.output, frame, &self.sorted),
             #[cfg(feature = "sqlite")]
-            Format::Sqlite(database) => database.write_frame(frame, &self.sorted),
+            Format::Sqlite(database) => {
+                database.write_frame(frame, self.sorted.iter().map(|(sample, _)| sample))
+            }
         }
     }
 }

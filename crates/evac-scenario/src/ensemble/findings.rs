@@ -162,6 +162,30 @@ impl Ensemble {
                 ));
             }
         }
+        let cut_off =
+            |run: &RunResult| run.remaining.iter().filter(|person| person.cut_off).count();
+        let trapping = self.runs_with(|run| cut_off(run) > 0);
+        if let Some(most) = trapping.iter().map(|run| cut_off(run)).max() {
+            warnings.push(format!(
+                "In {}, up to {most} people were cut off from every exit.",
+                self.share(&trapping)
+            ));
+        }
+        for zone in self
+            .clearances()
+            .into_iter()
+            .filter(|zone| zone.kind == "zone")
+        {
+            let exposed = zone.people.filter(|&exposed| exposed > 0.0);
+            warnings.extend(exposed.map(|exposed| {
+                format!(
+                    "{:.*} people were in \"{}\" when it was blocked, or later.",
+                    usize::from(total > 1),
+                    exposed,
+                    zone.name
+                )
+            }));
+        }
         let hurtful = self.runs_with(|run| run.injured > 0);
         if let Some(most) = hurtful.iter().map(|run| run.injured).max() {
             warnings.push(format!(
@@ -266,7 +290,7 @@ fn whereabouts(run: &RunResult) -> String {
         let [column, row] = [x, y].map(|metres| (metres / SAME_PLACE).floor() as i32 as i64);
         let is_beside = |place: &&usize| {
             let (other, _) = places[**place];
-            other.group == person.group
+            (&other.group, &other.floor) == (&person.group, &person.floor)
                 && (other.position[0] - x).hypot(other.position[1] - y) < SAME_PLACE
         };
         let around = (0..9).map(|square| [column + square % 3 - 1, row + square / 3 - 1]);
@@ -289,10 +313,19 @@ fn whereabouts(run: &RunResult) -> String {
             Remaining {
                 group,
                 position: [x, y],
+                floor,
+                stair,
                 ..
             },
             count,
-        )| { format!("{count} of \"{group}\" near ({x:.1}, {y:.1})") },
+        )| {
+            let on = match (stair, floor) {
+                (Some(stair), Some(floor)) => format!(" on stair \"{stair}\" below \"{floor}\""),
+                (None, Some(floor)) => format!(" on \"{floor}\""),
+                _ => String::new(),
+            };
+            format!("{count} of \"{group}\" near ({x:.1}, {y:.1}){on}")
+        },
     );
     let named = named.collect::<Vec<_>>().join(", ");
     match places.iter().map(|(_, count)| count).sum::<usize>() {

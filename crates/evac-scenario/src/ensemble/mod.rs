@@ -1,6 +1,7 @@
 //! Runs of one scenario on several seeds: making, summing up, saving and merging them.
 
 mod batch;
+mod clearances;
 mod error;
 mod findings;
 mod fingerprint;
@@ -11,6 +12,7 @@ mod seeds;
 use std::collections::BTreeMap;
 
 pub use batch::{Batch, Precision, Shard};
+pub use clearances::Cleared;
 pub use error::EnsembleError;
 pub use findings::Passage;
 pub use seeds::Observers;

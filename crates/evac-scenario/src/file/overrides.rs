@@ -8,7 +8,9 @@ use crate::Error;
 use crate::spec::ScenarioSpec;
 
 /// The top-level keys that hold lists.
-const LISTS: [&str; 5] = ["exits", "doors", "groups", "lines", "zones"];
+const LISTS: [&str; 7] = [
+    "floors", "stairs", "exits", "doors", "groups", "lines", "zones",
+];
 
 /// A value that replaces one in the scenario file, as `--set KEY=VALUE` does.
 #[derive(Clone, Debug, PartialEq)]
@@ -170,9 +172,18 @@ fn entry_of<'a>(
 }
 
 fn defines_itself(entry: &Table) -> bool {
-    ["area", "line", "count", "positions", "people", "recording"]
-        .iter()
-        .any(|key| entry.contains_key(*key))
+    [
+        "area",
+        "line",
+        "count",
+        "positions",
+        "people",
+        "recording",
+        "elevation",
+        "doors",
+    ]
+    .iter()
+    .any(|key| entry.contains_key(*key))
 }
 
 impl FromStr for Override {

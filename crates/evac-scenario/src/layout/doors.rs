@@ -5,7 +5,7 @@ use sfm_core::DVec2;
 
 use super::{Floor, Schedule};
 use crate::error::{Error, within};
-use crate::geometry::{Segment, checked_point, least_by, show};
+use crate::geometry::{Segment, Shift, checked_point, least_by, show};
 use crate::spec::DoorSpec;
 
 /// A door's line may stop this far short of its post, in m.
@@ -31,7 +31,12 @@ pub struct Door {
 }
 
 /// The listed doors, and those of the drawing that none of them replaces by its name or its place.
-pub(super) fn all(listed: &[DoorSpec], floor: &Floor) -> Result<Vec<Door>, Error> {
+/// Each is listed with its index. The drawing's names get the `prefix`.
+pub(super) fn all(
+    listed: &[(usize, &DoorSpec)],
+    floor: &Floor,
+    prefix: &str,
+) -> Result<Vec<Door>, Error> {
     let drawn = &floor.plan.doors;
     let door = |(index, spec): (usize, &DoorSpec)| {
         let key = |name| format!("doors.{index}.{name}");
@@ -46,11 +51,7 @@ pub(super) fn all(listed: &[DoorSpec], floor: &Floor) -> Result<Vec<Door>, Error
         };
         Door::new(index, spec, line, floor)
     };
-    let mut doors: Vec<Door> = listed
-        .iter()
-        .enumerate()
-        .map(door)
-        .collect::<Result<_, _>>()?;
+    let mut doors: Vec<Door> = listed.iter().copied().map(door).collect::<Result<_, _>>()?;
     for found in drawn {
         let middle = DVec2::from(((found.line.start + found.line.end) / 2.0).x_y());
         let replaces = |door: &Door| {
@@ -66,7 +67,25 @@ pub(super) fn all(listed: &[DoorSpec], floor: &Floor) -> Result<Vec<Door>, Error
             doors.extend(Door::new(doors.len(), &spec, found.line.into(), floor).ok());
         }
     }
+    let is_drawn = listed
+        .iter()
+        .map(|(_, spec)| spec.line.is_none())
+        .chain(std::iter::repeat(true));
+    for (door, _) in doors
+        .iter_mut()
+        .zip(is_drawn)
+        .filter(|(_, is_drawn)| *is_drawn)
+    {
+        door.name.insert_str(0, prefix);
+    }
     Ok(doors)
+}
+
+impl Shift for Door {
+    fn shift(&mut self, by: DVec2) {
+        self.line.shift(by);
+        self.spans.shift(by);
+    }
 }
 
 impl Door {

@@ -4,25 +4,24 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use evac_files::plan::{self, DrawnExit, Plan, PlanOptions};
-use evac_files::wkt::{self, Shapes};
+use evac_files::plan::{self, Plan, PlanOptions};
+use evac_files::wkt::Shapes;
 use geo::buffer::{BufferStyle, LineCap, LineJoin};
 use geo::orient::Direction;
-use geo::{
-    Buffer, CoordsIter, Intersects, LineString, MultiLineString, MultiPolygon, Orient, Polygon,
-    Rect,
-};
-use sfm_core::{DVec2, Period, Walls};
+use geo::{Buffer, LineString, MultiLineString, MultiPolygon, Orient, Polygon};
+use sfm_core::{DVec2, Period, Walls, WallsBuilder};
 
-use crate::error::{Error, within};
-use crate::geometry::{Bounds, Segment, checked_point, disc, show, vector};
+use super::on_floor::{Outlined, check_touches};
+use super::shapes::{add_obstacles, funnel_room};
+use crate::Error;
+use crate::geometry::{Bounds, Segment, vector};
 use crate::outline::Outline;
-use crate::spec::{FloorSpec, FunnelRoom, Periodic};
+use crate::spec::{FloorSpec, Periodic};
 
 /// Lines become walls this thick, in m, so that lines that cross, touch or repeat are one wall.
 const THIN_WALL: f64 = 0.002;
 
-/// A floor plan with its obstacles, in m.
+/// A floor plan with its obstacles, in m. For a building of several, it holds them all side by side.
 #[derive(Debug)]
 pub struct Floor {
     /// The plan as it was read, with the scenario's obstacles and columns.
@@ -32,12 +31,14 @@ pub struct Floor {
     /// Where people can stand, with thin walls cut out and a short passage behind each exit door.
     pub walkable: MultiPolygon,
     pub(crate) walls: Arc<Walls>,
-    /// Of `walkable`, so the seams of a periodic floor are in it.
+    /// What is simulated, if that is not `walkable`: the floors, and the stairs laid out in pieces.
+    unfolded: Option<MultiPolygon>,
+    /// Of what is simulated, so the seams of a periodic floor are in it.
     pub(crate) outline: Outline,
 }
 
 impl Floor {
-    pub(crate) fn new(spec: &FloorSpec, folder: &Path) -> Result<Self, Error> {
+    pub(crate) fn new(key: &str, spec: &FloorSpec, folder: &Path) -> Result<Self, Error> {
         let file = spec.file.as_ref().map(|path| folder.join(path));
         let options = PlanOptions {
             units: spec.units,
@@ -45,20 +46,18 @@ impl Floor {
         };
         let mut plan = match (&file, &spec.wkt, &spec.funnel_room) {
             (Some(path), None, None) => plan::read(path, &options)
-                .map_err(|error| Error::in_geometry("floor.file", &error))?,
+                .map_err(|error| Error::in_geometry(format!("{key}.file"), &error))?,
             (None, Some(text), None) => plan::from_wkt(text.as_wkt(), &options)
-                .map_err(|error| Error::in_geometry("floor.wkt", &error))?,
-            (None, None, Some(room)) => funnel_room(room)?,
+                .map_err(|error| Error::in_geometry(format!("{key}.wkt"), &error))?,
+            (None, None, Some(room)) => funnel_room(key, room)?,
             _ => {
                 return Err(Error::invalid(
-                    "floor",
+                    key,
                     "give exactly one of `file`, `wkt` and `funnel_room`",
                 ));
             }
         };
-        let in_obstacles = |error| Error::in_geometry("floor.obstacles", &error);
-        plan.add_obstacles(obstacles(spec, &plan.walkable)?)
-            .map_err(in_obstacles)?;
+        add_obstacles(key, spec, &mut plan)?;
         let wraps = |axis| {
             f64::from(
                 spec.periodic
@@ -72,13 +71,35 @@ impl Floor {
         )
     }
 
-    /// This floor as it was before it was extended.
-    pub(super) fn bare(&self) -> Result<Self, Error> {
-        Self::of_plan(
-            self.plan.clone(),
-            self.file.clone(),
-            self.period().length.map(|length| f64::from(length > 0.0)),
-        )
+    /// This plan again, with the obstacles of `spec` too. A drawing's exits are on its own floor only.
+    pub(super) fn repeated(&self, key: &str, spec: &FloorSpec) -> Result<Self, Error> {
+        let mut plan = Plan {
+            exits: Vec::new(),
+            notes: Vec::new(),
+            ..self.plan.clone()
+        };
+        add_obstacles(key, spec, &mut plan)?;
+        Self::of_plan(plan, self.file.clone(), DVec2::ZERO)
+    }
+
+    /// Floors side by side. `unfolded` is simulated, with its `seams`, and `walkable` is shown.
+    pub(super) fn of_several(
+        plan: Plan,
+        walkable: MultiPolygon,
+        unfolded: MultiPolygon,
+        seams: &[[Segment; 2]],
+    ) -> Result<Self, Error> {
+        let walls = seams.iter().fold(Walls::builder(), |walls, [one, other]| {
+            walls.seam(one.ends(), other.ends())
+        });
+        let mut floor = Self::with_walls(plan, None, unfolded, walls)?;
+        floor.unfolded = Some(std::mem::replace(&mut floor.walkable, walkable));
+        Ok(floor)
+    }
+
+    /// Where people are simulated.
+    pub(crate) fn surface(&self) -> &MultiPolygon {
+        self.unfolded.as_ref().unwrap_or(&self.walkable)
     }
 
     /// `wraps` is 1 on a periodic axis, and else 0.
@@ -102,29 +123,35 @@ impl Floor {
             origin: bounds.low,
             length: (bounds.high - bounds.low) * wraps,
         };
-        Self::with_walls(plan, file, walkable, period)
+        Self::with_walls(plan, file, walkable, Walls::builder().periodic(period))
     }
 
     /// This floor with these areas added.
-    pub(super) fn extended(self, areas: Vec<&Polygon>) -> Result<Self, Error> {
+    pub(super) fn extended(self: &Arc<Self>, areas: Vec<&Polygon>) -> Result<Arc<Self>, Error> {
         if areas.is_empty() {
-            return Ok(self);
+            return Ok(self.clone());
         }
         let (period, parts) = (self.period(), self.walkable.iter().chain(areas).cloned());
         let walkable = plan::union(&Vec::from_iter(parts))
             .map_err(|error| Error::in_geometry("exits", &error))?;
-        Self::with_walls(self.plan, self.file, walkable, period)
+        Self::with_walls(
+            self.plan.clone(),
+            self.file.clone(),
+            walkable,
+            Walls::builder().periodic(period),
+        )
+        .map(Arc::new)
     }
 
     fn with_walls(
         plan: Plan,
         file: Option<PathBuf>,
         walkable: MultiPolygon,
-        period: Period,
+        mut walls: WallsBuilder,
     ) -> Result<Self, Error> {
         let walkable = walkable.orient(Direction::Default);
         let points = |ring: &LineString| ring.coords().copied().map(vector).collect::<Vec<_>>();
-        let mut walls = Walls::builder().periodic(period);
+
         for polygon in &walkable {
             walls = walls.outline(&points(polygon.exterior()));
             walls = polygon
@@ -139,6 +166,7 @@ impl Floor {
                     .map_err(|error| Error::invalid("floor", error))?,
             ),
             outline: Outline::new(&walkable),
+            unfolded: None,
             plan,
             file,
             walkable,
@@ -168,7 +196,9 @@ impl Floor {
 
     /// The gaps in walls that could hold a door, from post to post.
     pub fn doorways(&self) -> Vec<geo::Line> {
-        let all = self.outline.constrictions(&self.walkable).into_iter();
+        let all = Outline::new(&self.walkable)
+            .constrictions(&self.walkable)
+            .into_iter();
         let doorways = all.filter(|found| found.is_doorway).map(|found| found.span);
         doorways
             .map(|span| geo::Line::new(span.start.to_array(), span.end.to_array()))
@@ -195,118 +225,4 @@ impl Floor {
             check_touches(key, shape, &self.walkable)
         }
     }
-}
-
-pub(super) trait Outlined: Intersects<MultiPolygon> + CoordsIter<Scalar = f64> {}
-impl Outlined for MultiPolygon {}
-impl Outlined for Polygon {}
-impl Outlined for LineString {}
-
-fn check_touches(
-    key: impl Display,
-    shape: &impl Outlined,
-    floor: &MultiPolygon,
-) -> Result<(), Error> {
-    if shape.intersects(floor) {
-        return Ok(());
-    }
-    let (place, plan) = (Bounds::of(shape).centre(), Bounds::of(floor));
-    let surrounds = |part: &Polygon| {
-        Polygon::new(part.exterior().clone(), Vec::new()).intersects(&crate::geometry::coord(place))
-    };
-    if floor.iter().any(surrounds) {
-        let cause = format!(
-            "lies off the floor, inside the wall or obstacle at {}; move one of them",
-            show(place)
-        );
-        return Err(Error::invalid_at(key, place, cause));
-    }
-    let cause = format!(
-        "lies off the floor, at {}; the floor spans {} to {}, and coordinates here are always metres",
-        show(place),
-        show(plan.low),
-        show(plan.high)
-    );
-    Err(Error::invalid_at(key, place, cause))
-}
-
-fn obstacles(spec: &FloorSpec, walkable: &MultiPolygon) -> Result<Shapes, Error> {
-    // One that stands in a hole of the plan changes nothing, and was not misread.
-    let outlines = walkable
-        .iter()
-        .map(|part| Polygon::new(part.exterior().clone(), Vec::new()));
-    let outlines = MultiPolygon::from_iter(outlines);
-    let mut all = Shapes {
-        areas: MultiPolygon(Vec::new()),
-        lines: Vec::new(),
-    };
-    for (index, text) in spec.obstacles.iter().enumerate() {
-        let key = format!("floor.obstacles.{index}");
-        let shapes =
-            wkt::parse_shapes(text.as_wkt()).map_err(|error| Error::in_geometry(&key, &error))?;
-        shapes
-            .areas
-            .iter()
-            .try_for_each(|area| check_touches(&key, area, &outlines))?;
-        shapes
-            .lines
-            .iter()
-            .try_for_each(|line| check_touches(&key, line, &outlines))?;
-        all.areas.0.extend(shapes.areas);
-        all.lines.extend(shapes.lines);
-    }
-    for (index, column) in spec.columns.iter().enumerate() {
-        let centre = checked_point(format!("floor.columns.{index}.centre"), column.centre)?;
-        // A radius of 0 is no column, which gives a sweep its control.
-        if within(
-            format!("floor.columns.{index}.radius"),
-            column.radius,
-            0.0..=1000.0,
-        )? > 0.0
-        {
-            let column = disc(centre, column.radius);
-            check_touches(format!("floor.columns.{index}"), &column, &outlines)?;
-            all.areas.0.push(column);
-        }
-    }
-    Ok(all)
-}
-
-/// A room from the origin whose east wall is a funnel to a door, with an exit named `door` outside.
-fn funnel_room(spec: &FunnelRoom) -> Result<Plan, Error> {
-    let key = |name| format!("floor.funnel_room.{name}");
-    let [length, width] = [
-        within(key("size"), spec.size[0], 1.0..=1000.0)?,
-        within(key("size"), spec.size[1], 1.0..=1000.0)?,
-    ];
-    let door = within(key("door_width"), spec.door_width, 0.1..=width)?;
-    let angle = within(key("angle"), spec.angle, 0.0..=80.0)?;
-    let (post, door_x) = (
-        (width - door) / 2.0,
-        length + (width - door) / 2.0 * angle.to_radians().tan(),
-    );
-    let (outside, end) = (door_x + 0.2, door_x + 5.0);
-    let south = [
-        (0.0, 0.0),
-        (length, 0.0),
-        (door_x, post),
-        (outside, post),
-        (outside, 0.0),
-        (end, 0.0),
-    ];
-    let north = south.iter().rev().map(|&(x, y)| (x, width - y));
-    let mut outline: Vec<(f64, f64)> = south.into_iter().chain(north).collect();
-    outline.dedup();
-    let exit = DrawnExit {
-        name: "door".to_owned(),
-        area: Rect::new((door_x + 1.0, 0.0), (end, width))
-            .to_polygon()
-            .into(),
-        line: None,
-    };
-    let walkable = Polygon::new(outline.into(), Vec::new()).into();
-    Ok(Plan {
-        exits: vec![exit],
-        ..Plan::new(walkable)
-    })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use sfm_core::Person;
 
@@ -13,6 +14,17 @@ use crate::spec::{Bounded, Distribution, GroupSpec, PopulationSpec, Shares};
 pub(super) const DESIRED_SPEED: RangeInclusive<f64> = 0.1..=12.0;
 pub(super) const PREMOVEMENT: RangeInclusive<f64> = 0.0..=86_400.0;
 
+/// The populations that every scenario can name, and mixes of them.
+#[derive(Default, serde::Deserialize)]
+struct Standard {
+    populations: BTreeMap<String, PopulationSpec>,
+    mixes: BTreeMap<String, Shares>,
+}
+
+static STANDARD: LazyLock<Standard> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../presets/populations.toml")).unwrap_or_default()
+});
+
 #[derive(Debug)]
 pub(crate) struct Profile {
     /// The shares of a group sum to 1.
@@ -21,6 +33,8 @@ pub(crate) struct Profile {
     pub radius: Bounded,
     pub mass: Bounded,
     pub premovement: Bounded,
+    /// Up and down, if they are given.
+    pub stair_speeds: [Option<Bounded>; 2],
     pub build: Build,
 }
 
@@ -94,6 +108,11 @@ pub(super) fn profiles(
                 .bounded(format!("{owner}.{quantity}"), allowed)
         };
         let preset = &model.spec;
+        let on_stairs = |quantity, own: Option<Distribution>, theirs: Option<Distribution>| {
+            own.or(theirs)
+                .map(|_| pick(quantity, [own, theirs, None], 0.05..=2.5))
+                .transpose()
+        };
         Ok::<_, Error>(Profile {
             share,
             build: match group.sideways.or(population.sideways) {
@@ -120,6 +139,18 @@ pub(super) fn profiles(
                 [group.mass, population.mass, preset.mass],
                 Person::MASS,
             )?,
+            stair_speeds: [
+                on_stairs(
+                    "stair_speed_up",
+                    group.stair_speed_up,
+                    population.stair_speed_up,
+                )?,
+                on_stairs(
+                    "stair_speed_down",
+                    group.stair_speed_down,
+                    population.stair_speed_down,
+                )?,
+            ],
             premovement: pick(
                 "premovement",
                 [group.premovement, population.premovement, None],
@@ -131,21 +162,30 @@ pub(super) fn profiles(
         return Ok(vec![profile("", &PopulationSpec::default(), 1.0)?]);
     };
     let mix_key = format!("{key}.population");
-    let named = |(name, share): (&String, f64)| {
+    let mut profiles = Vec::new();
+    for (name, share) in shares(&mix_key, mix)? {
         let unknown = || {
-            Error::unknown(
-                &mix_key,
-                "population",
-                name,
-                populations.keys().map(String::as_str),
-            )
+            let names = populations
+                .keys()
+                .chain(STANDARD.populations.keys())
+                .chain(STANDARD.mixes.keys());
+            Error::unknown(&mix_key, "population", name, names.map(String::as_str))
         };
-        profile(name, populations.get(name).ok_or_else(unknown)?, share)
-    };
-    let mut profiles: Vec<Profile> = shares(&mix_key, mix)?
-        .into_iter()
-        .map(named)
-        .collect::<Result<_, _>>()?;
+        let parts = match (populations.get(name), STANDARD.mixes.get(name)) {
+            (None, Some(mix)) => shares(&mix_key, mix)?,
+            _ => vec![(name, 1.0)],
+        };
+        for (part, of_it) in parts {
+            let population = populations
+                .get(part)
+                .or_else(|| STANDARD.populations.get(part));
+            profiles.push(profile(
+                part,
+                population.ok_or_else(unknown)?,
+                share * of_it,
+            )?);
+        }
+    }
     profiles.retain(|profile| profile.share > 0.0);
     Ok(profiles)
 }

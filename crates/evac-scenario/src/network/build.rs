@@ -6,9 +6,7 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use sfm_core::DVec2;
 
-use super::{
-    Barrier, Cell, Mesh, NONE, Network, Node, ON_LINE, Portal, cells, convex_area, openings,
-};
+use super::{Barrier, Cell, Mesh, NONE, Network, Node, Portal, SLIT, cells, openings};
 use crate::Error;
 use crate::geometry::{Bounds, Segment, edges};
 use crate::layout::Layout;
@@ -42,8 +40,24 @@ impl Network {
             .chain(door_lines)
             .copied();
         let cuts = cuts.chain(zone_borders.flat_map(|border| outline.clip(&border)));
+        let landings = layout.stairs.iter().flat_map(|stair| &stair.landings);
+        let first_steps = landings
+            .flat_map(|landing| landing.arms.iter().flatten())
+            .map(|arm| arm.mouth);
+        let seams = RTree::bulk_load(Vec::from_iter(
+            layout.seams.iter().flat_map(|seam| seam.sides),
+        ));
+        // A seam is one portal from wall to wall, so nothing may cut it.
+        let spares_seams = |cut: &Segment| {
+            let mut near = seams.locate_in_envelope_intersecting(rstar::RTreeObject::envelope(cut));
+            near.all(|seam| seam.crossing(cut).is_none())
+        };
+        let cuts = cuts
+            .chain(first_steps)
+            .filter(spares_seams)
+            .chain(seams.iter().copied());
         let cuts = Vec::from_iter(cuts.map(|cut| anchored(outline, &cut)));
-        let mesh = Mesh::new(&layout.floor.walkable, &cuts)?;
+        let mesh = Mesh::new(layout.floor.surface(), &cuts)?;
         let (cell_of, cells) = cells::merge(&mesh);
 
         let mut network = Self {
@@ -53,7 +67,11 @@ impl Network {
                 Cell {
                     portals: 0..0,
                     bounds: Bounds::around([]),
-                    slopes: Vec::new()
+                    slopes: Vec::new(),
+                    zones: Vec::new(),
+                    flight: None,
+                    is_on_stair: false,
+                    elevation: 0.0
                 };
                 cells
             ],
@@ -61,13 +79,16 @@ impl Network {
             nodes: Vec::new(),
             openings,
             barriers: Vec::new(),
+            moves: Vec::new(),
             index: RTree::new(),
         };
         network.connect_cells();
         network.label(layout, &spans);
         network.measure_room(outline);
+        network.survey_cells(layout);
+        network.join_seams(layout)?;
         network.place_nodes();
-        network.add_zones(layout);
+        network.block_zones(layout);
         Ok(network)
     }
 
@@ -90,6 +111,7 @@ impl Network {
                     opening: NONE,
                     exit: NONE,
                     barriers: Vec::new(),
+                    seam: NONE,
                 });
             }
         }
@@ -180,27 +202,9 @@ impl Network {
                 portal.keep_off_walls(outline);
             }
             // One so short is on no line, and so has no opening to give it a width.
-            if portal.span.length() <= 2.0 * ON_LINE {
+            if portal.span.length() <= SLIT {
                 portal.width = 0.0;
             }
-        }
-    }
-
-    fn add_zones(&mut self, layout: &Layout) {
-        // The middle of a cell's largest triangle is well inside it.
-        let mut middles = vec![(0.0, DVec2::NAN); self.cells.len()];
-        for (triangle, &cell) in self.mesh.triangles.iter().zip(&self.cell_of) {
-            let area = convex_area(&triangle.corners);
-            if area > middles[cell as usize].0 {
-                middles[cell as usize] = (area, triangle.corners.iter().sum::<DVec2>() / 3.0);
-            }
-        }
-        for (cell, (_, middle)) in self.cells.iter_mut().zip(middles) {
-            let covering = layout
-                .zones
-                .iter()
-                .filter(|zone| zone.bounds.holds(&zone.area, middle));
-            cell.slopes.extend(covering.map(|zone| zone.slope));
         }
     }
 }

@@ -19,7 +19,7 @@ pub(crate) const NONE: u32 = u32::MAX;
 /// Corners are put on this grid, as a plan's are.
 const GRID_POINTS_PER_METRE: f64 = 1e6;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Mesh {
     pub triangles: Vec<Triangle>,
     index: RTree<Indexed>,
@@ -36,7 +36,7 @@ pub(crate) struct Triangle {
     pub is_fixed: [bool; 3],
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Indexed {
     corners: [DVec2; 3],
     triangle: u32,

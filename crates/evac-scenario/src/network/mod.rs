@@ -8,14 +8,16 @@ mod build;
 mod cells;
 mod mesh;
 mod openings;
+mod seams;
 mod search;
 mod target;
+mod terrain;
 
 use std::ops::Range;
 
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
-use sfm_core::DVec2;
+use sfm_core::{DVec2, RigidMove};
 
 pub(crate) use mesh::{Mesh, NONE, convex_area};
 pub(crate) use openings::{Barrier, Opening};
@@ -27,8 +29,13 @@ use crate::layout::Slope;
 
 /// A portal this close to a line, in m, is on it.
 const ON_LINE: f64 = 2e-3;
+/// One no longer than this, in m, is on no line, and lets nobody through.
+const SLIT: f64 = 2.0 * ON_LINE;
 
-#[derive(Debug)]
+/// People know of the queues this far above and below them, in m: about two storeys.
+const KEN: f32 = 8.0;
+
+#[derive(Clone, Debug)]
 pub(crate) struct Network {
     pub mesh: Mesh,
     cell_of: Vec<u32>,
@@ -38,6 +45,8 @@ pub(crate) struct Network {
     pub nodes: Vec<Node>,
     pub openings: Vec<Opening>,
     pub barriers: Vec<Barrier>,
+    /// By side of a seam.
+    moves: Vec<RigidMove>,
     index: RTree<GeomWithData<Segment, u32>>,
 }
 
@@ -45,8 +54,15 @@ pub(crate) struct Network {
 pub(crate) struct Cell {
     pub portals: Range<u32>,
     bounds: Bounds,
-    /// Of the zones that cover it.
+    /// Of the zones that cover it and hold now, or of its flight.
     slopes: Vec<Slope>,
+    /// The indices of the zones that cover it.
+    pub zones: Vec<u32>,
+    /// On a flight: the factors on the flow, and that of its steps on speeds.
+    pub flight: Option<(Slope, f64)>,
+    pub is_on_stair: bool,
+    /// In m.
+    pub elevation: f32,
 }
 
 /// A cell's border with another, in the direction of leaving it.
@@ -67,6 +83,8 @@ pub(crate) struct Portal {
     /// The exit that it leads into.
     pub exit: u32,
     pub barriers: Vec<u32>,
+    /// The side of the seam that it is, if the cell beyond lies elsewhere.
+    pub seam: u32,
 }
 
 /// A point at which routes cross a portal.
@@ -108,6 +126,35 @@ impl Network {
             .iter()
             .map(|slope| slope.factor(direction));
         factors.reduce(f64::min).unwrap_or(1.0)
+    }
+
+    /// What zones and steps do to the flow of those who walk this way through a cell.
+    #[inline]
+    pub fn flow_factor(&self, cell: u32, direction: DVec2) -> f64 {
+        match &self.cells[cell as usize].flight {
+            Some((flow, _)) => flow.factor(direction),
+            None => self.speed_factor(cell, direction),
+        }
+    }
+
+    /// The move into the coordinates of the cell beyond a portal, unless those are the same.
+    #[inline]
+    pub fn move_at(&self, portal: &Portal) -> Option<&RigidMove> {
+        self.moves.get(portal.seam as usize)
+    }
+
+    /// A point of a portal, as seen from the cell beyond.
+    #[inline]
+    pub fn beyond(&self, portal: &Portal, point: DVec2) -> DVec2 {
+        self.move_at(portal)
+            .map_or(point, |onward| onward.point(point))
+    }
+
+    /// Whether people at an elevation, in m, know of the queue at a portal.
+    #[inline]
+    pub fn is_in_ken(&self, portal: &Portal, elevation: f32) -> bool {
+        self.moves.is_empty()
+            || (self.cells[portal.from as usize].elevation - elevation).abs() <= KEN
     }
 
     /// The length of a straight way through a cell, in m of level floor.
@@ -160,15 +207,17 @@ impl Network {
     /// Whether there is more than one way out from anywhere.
     pub fn offers_choices(&self) -> bool {
         let entries = self.portals.iter().filter(|portal| portal.exit != NONE);
-        entries.count() > 1 || self.portals.len() / 2 >= self.cells.len()
+        let cells = self.cells.iter().filter(|cell| !cell.portals.is_empty());
+        entries.count() > 1 || self.portals.len() / 2 >= cells.count().max(1)
     }
 
     pub fn add_barrier(&mut self, barrier: Barrier) {
         for span in &barrier.spans {
             for portal in self.portals_on(span) {
-                self.portals[portal]
-                    .barriers
-                    .push(self.barriers.len() as u32);
+                let portal = &mut self.portals[portal];
+                if barrier.is_wall || portal.span.along().dot(span.along()) > 0.0 {
+                    portal.barriers.push(self.barriers.len() as u32);
+                }
             }
         }
         self.barriers.push(barrier);
@@ -178,9 +227,8 @@ impl Network {
         let near = self
             .index
             .locate_in_envelope_intersecting(Bounds::of(&span.line()).grown(ON_LINE));
-        let on_it = near.filter(|portal| {
-            span.covers(portal.geom(), ON_LINE) && portal.geom().length() > 2.0 * ON_LINE
-        });
+        let on_it = near
+            .filter(|portal| span.covers(portal.geom(), ON_LINE) && portal.geom().length() > SLIT);
         on_it.map(|portal| portal.data as usize).collect()
     }
 }

@@ -35,6 +35,8 @@ pub(crate) struct Barrier {
     pub spans: Vec<Segment>,
     pub schedule: Schedule,
     pub one_way: Option<DVec2>,
+    /// Without a wall it only keeps people from crossing to its left, and lets those there out.
+    pub is_wall: bool,
 }
 
 impl Barrier {
@@ -50,11 +52,28 @@ impl Barrier {
         let ruled = doors
             .chain(exits)
             .filter(|(_, schedule, one_way)| *schedule != Schedule::OPEN || one_way.is_some());
-        ruled.map(|(spans, schedule, one_way)| Self {
-            spans: spans.clone(),
-            schedule,
-            one_way,
-        })
+        let stairs = layout
+            .stairs
+            .iter()
+            .filter(|stair| stair.schedule != Schedule::OPEN)
+            .map(|stair| Self {
+                spans: stair
+                    .doors
+                    .iter()
+                    .map(|door| door.span.reversed())
+                    .collect(),
+                schedule: stair.schedule,
+                one_way: None,
+                is_wall: !stair.schedule.is_ever_open(),
+            });
+        ruled
+            .map(|(spans, schedule, one_way)| Self {
+                spans: spans.clone(),
+                schedule,
+                one_way,
+                is_wall: true,
+            })
+            .chain(stairs)
     }
 
     /// Whether it is one-way against someone who crosses in this direction.
@@ -88,6 +107,9 @@ pub(super) fn find(layout: &Layout) -> (Vec<Opening>, Vec<(Segment, u32)>) {
             ));
         }
     }
+    for door in layout.stairs.iter().flat_map(|stair| &stair.doors) {
+        found.add(opening(door.span, true, false, None));
+    }
     let exits = || {
         layout
             .exits
@@ -100,7 +122,7 @@ pub(super) fn find(layout: &Layout) -> (Vec<Opening>, Vec<(Segment, u32)>) {
     {
         found.add(opening(entry, false, true, None));
     }
-    let mut constrictions = outline.constrictions(&layout.floor.walkable);
+    let mut constrictions = outline.constrictions(layout.floor.surface());
     constrictions.sort_by(|a, b| a.span.length().total_cmp(&b.span.length()));
     for constriction in constrictions {
         found.add(opening(

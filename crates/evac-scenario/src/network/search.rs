@@ -119,7 +119,13 @@ impl Search {
                 if (time + 1.0001 * pace * destination.estimate(node)).to_bits() == bits {
                     let super::Node { point, portal } = network.nodes[node as usize];
                     let portal = network.portal(portal);
-                    next = Some((node, portal.to, point, time, portal.twin));
+                    next = Some((
+                        node,
+                        portal.to,
+                        network.beyond(portal, point),
+                        time,
+                        portal.twin,
+                    ));
                     break;
                 }
             }

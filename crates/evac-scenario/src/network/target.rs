@@ -74,7 +74,8 @@ impl Target {
                 .filter(|entry| is_usable(network, entry) && !self.kind.ends_at(entry))
                 .flat_map(|entry| entry.nodes.clone())
             {
-                let point = network.nodes[node as usize].point;
+                let super::Node { point, portal } = network.nodes[node as usize];
+                let point = network.beyond(network.portal(portal), point);
                 let way = to(point) - point;
                 let total = rest
                     + if ignores_zones {

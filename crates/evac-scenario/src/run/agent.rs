@@ -22,10 +22,14 @@ pub(super) struct Agent {
     pub unwatched: u8,
     /// For how many more steerings they hold their course without looking it up.
     pub cruising: u8,
+    /// The direction of their route when it was last worked out, in 127ths; zero once that is void.
+    pub course: [i8; 2],
     /// The number of people close around them, or lately so.
     pub crowd: u8,
     /// Whether somebody who comes the other way, or who waits, holds them up.
     pub faces_oncomer: bool,
+    /// Up and down standard steps, over the ground, in cm/s.
+    pub stair_speeds: [u8; 2],
     pub triangle: u32,
     pub desired_speed: f32,
     /// In m, when they face forwards.

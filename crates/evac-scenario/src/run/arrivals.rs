@@ -10,7 +10,7 @@ use super::entrants::Entrants;
 use super::occupancy::Occupancy;
 use super::placement::{Drawn, draw_people, place, stream};
 use crate::Error;
-use crate::layout::{Build, Entrant};
+use crate::layout::{Build, Entrant, STAIR_SPEEDS};
 use crate::network::NONE;
 use crate::setup::Setup;
 
@@ -22,7 +22,7 @@ pub(super) struct Arrivals {
     /// Those who have yet to enter.
     waiting: Vec<Vec<Drawn>>,
     streams: Vec<ChaCha8Rng>,
-pub entrants: Entrants,
+    pub entrants: Entrants,
 }
 
 impl Arrivals {
@@ -39,30 +39,47 @@ impl Arrivals {
             .map(|(group, rng)| draw_people(group, group.count, rng))
             .collect();
         place(setup, &mut waiting, &mut streams)?;
-let mut entrants = Entrants::new(setup, &mut waiting);
+        let mut entrants = Entrants::new(setup, &mut waiting);
         for group in (0..groups.len()).filter(|&group| groups[group].rate.is_none()) {
             for person in std::mem::take(&mut waiting[group]) {
                 enter(setup, simulation, group, &person)?;
             }
         }
         entrants.feed(setup, simulation)?;
-Ok(Self { waiting, streams, entrants })
-}
-
-/// Only these people, each of a group.
-pub fn of_people(setup: &Setup, people: &[(usize, Entrant)], simulation: &mut Simulation<Agent>) -> Result<Self, Error> {
-    let (groups, exits) = (&setup.layout.groups, setup.layout.exits.len());
-    for (group, entrant) in people {
-        let own = groups.get(*group).filter(|_| entrant.exit.is_none_or(|exit| exit < exits));
-        let own = own.ok_or_else(|| Error::invalid("groups", "a person's group or exit is not in the scenario"))?;
-        enter(setup, simulation, *group, &Drawn::typical(own).listed_as(entrant))?;
+        Ok(Self {
+            waiting,
+            streams,
+            entrants,
+        })
     }
-    Ok(Self {
-        waiting: vec![Vec::new(); groups.len()],
-        streams: (0..groups.len()).map(|group| stream(0, group)).collect(),
-        entrants: Entrants::default(),
-    })
-}
+
+    /// Only these people, each of a group.
+    pub fn of_people(
+        setup: &Setup,
+        people: &[(usize, Entrant)],
+        simulation: &mut Simulation<Agent>,
+    ) -> Result<Self, Error> {
+        let (groups, exits) = (&setup.layout.groups, setup.layout.exits.len());
+        for (group, entrant) in people {
+            let own = groups
+                .get(*group)
+                .filter(|_| entrant.exit.is_none_or(|exit| exit < exits));
+            let own = own.ok_or_else(|| {
+                Error::invalid("groups", "a person's group or exit is not in the scenario")
+            })?;
+            enter(
+                setup,
+                simulation,
+                *group,
+                &Drawn::typical(own).listed_as(entrant),
+            )?;
+        }
+        Ok(Self {
+            waiting: vec![Vec::new(); groups.len()],
+            streams: (0..groups.len()).map(|group| stream(0, group)).collect(),
+            entrants: Entrants::default(),
+        })
+    }
 
     /// One more of a group, if there is room at the place.
     pub fn add(
@@ -93,6 +110,18 @@ pub fn of_people(setup: &Setup, people: &[(usize, Entrant)], simulation: &mut Si
         enter(setup, simulation, group, &person).map(Some)
     }
 
+    /// Who has yet to enter: the index of a group, and a place on the floor where they are due.
+    pub fn pending<'a>(&'a self, setup: &'a Setup) -> impl Iterator<Item = (usize, DVec2)> {
+        let sources = self
+            .waiting
+            .iter()
+            .enumerate()
+            .filter(|(_, waiting)| !waiting.is_empty());
+        sources
+            .map(|(group, _)| (group, setup.regions[group].bounds.centre()))
+            .chain(self.entrants.pending())
+    }
+
     pub fn waiting(&self) -> usize {
         self.waiting.iter().map(Vec::len).sum::<usize>() + self.entrants.waiting()
     }
@@ -111,7 +140,8 @@ pub fn of_people(setup: &Setup, people: &[(usize, Entrant)], simulation: &mut Si
             Some((index, due - (group.count - waiting)))
         };
         let mut due = Vec::from_iter((0..groups.len()).filter_map(due_from));
-        let mut flowing = self.entrants.feed(setup, simulation)? || due.iter().any(|&(_, due)| due == 0);
+        let mut flowing =
+            self.entrants.feed(setup, simulation)? || due.iter().any(|&(_, due)| due == 0);
         due.retain(|&(_, due)| due > 0);
         if due.is_empty() {
             return Ok(flowing);
@@ -154,6 +184,7 @@ pub(super) fn enter(
     person: &Drawn,
 ) -> Result<u64, Error> {
     let (own, position) = (&setup.layout.groups[group], person.body.position);
+    let storey = &setup.layout.storeys[setup.layout.place(position).floor];
     let agent = Agent {
         group: group as u16,
         assigned: person.exit,
@@ -162,12 +193,18 @@ pub(super) fn enter(
         searching: own.smoke.is_some(),
         unwatched: 0,
         cruising: 0,
+        course: [0; 2],
         crowd: 0,
         faces_oncomer: false,
+        stair_speeds: [0, 1].map(|way| {
+            let speed =
+                person.stair_speeds[way].unwrap_or(person.desired_speed * STAIR_SPEEDS[way] as f32);
+            (100.0 * speed).round() as u8
+        }),
         triangle: NONE,
         desired_speed: person.desired_speed,
         radius: person.body.radius as f32,
-        time: simulation.time() as f32 + person.premovement,
+        time: simulation.time().max(storey.alarm_at) as f32 + person.premovement,
         state: State::Waiting {
             home: pack(position, setup.origin),
         },

@@ -58,7 +58,7 @@ impl Barriers {
             return Ok(false);
         }
         for (barrier, walls) in setup.network.barriers.iter().zip(&mut self.walls) {
-            if barrier.schedule.is_open(time) {
+            if !barrier.is_wall || barrier.schedule.is_open(time) {
                 walls
                     .drain(..)
                     .for_each(|wall| _ = simulation.remove_wall(wall));

@@ -9,6 +9,7 @@ use super::{Barriers, Planner, Run};
 use crate::network::NONE;
 use crate::setup::Setup;
 use crate::spec::ScenarioSpec;
+use crate::wayfinding::Routes;
 use crate::{Error, geometry};
 
 impl Run {
@@ -18,18 +19,19 @@ impl Run {
     pub fn edit(&mut self, change: impl FnOnce(&mut ScenarioSpec)) -> Result<(), Error> {
         let (old, mut spec) = (self.setup.clone(), self.setup.spec.clone());
         change(&mut spec);
-        let new = Setup::unchecked(spec, old.source.without_text(), Some(&old))?;
+        let new = Setup::unchecked(spec, old.source.without_text(), Some(&old), self.time())?;
         let counts = |setup: &Setup| {
             [
                 setup.layout.exits.len(),
                 setup.layout.doors.len(),
                 setup.layout.lines.len(),
+                setup.layout.stairs.len(),
             ]
         };
         let fixed = [
             (
                 "floor",
-                new.layout.floor.walkable == old.layout.floor.walkable,
+                new.layout.floor.surface() == old.layout.floor.surface(),
             ),
             (
                 "groups",
@@ -41,7 +43,7 @@ impl Run {
                 (&new.model.spec, new.model.settings) == (&old.model.spec, old.model.settings),
             ),
             (
-                "the number of exits, doors and lines",
+                "the number of exits, doors, lines and stairs",
                 counts(&new) == counts(&old),
             ),
         ];
@@ -55,6 +57,22 @@ impl Run {
         );
         self.tally.forget_doorways();
         self.crossings.clear();
+        self.clearing.resize(&new);
+        self.replan_in(new);
+        Ok(())
+    }
+
+    /// Goes on with the factors of the zones that have started.
+    pub(super) fn start_zones(&mut self) -> Result<(), Error> {
+        let old = &self.setup;
+        let new = Setup::unchecked(old.spec.clone(), old.source.clone(), Some(old), self.time())?;
+        self.planner.routes = Routes::default();
+        self.replan_in(new);
+        Ok(())
+    }
+
+    fn replan_in(&mut self, new: Setup) {
+        self.next_zone = super::next_zone_after(&new, self.time());
         for (person, agent) in self.simulation.people_mut() {
             agent.triangle = new.network.locate(person.position, NONE);
             if let State::Walking(_) = agent.state {
@@ -62,7 +80,6 @@ impl Run {
             }
         }
         (self.setup, self.ending, self.needs_planning) = (Arc::new(new), None, true);
-        Ok(())
     }
 
     /// Lets in one more person like those of a group, and returns their id. Fails if there is no

@@ -1,6 +1,6 @@
 //! Following a route: through its portals, to its waypoints, and past its gates.
 
-use sfm_core::PersonState;
+use sfm_core::{DVec2, PersonState};
 
 use super::agent::{Agent, Progress, State};
 use super::planning::Planner;
@@ -21,6 +21,10 @@ const AT_GATE: f64 = 1.0;
 const WEDGED: f64 = 0.7;
 const TIGHTEST: f64 = 0.75;
 
+/// Below each speed, in m/s, people work out their direction only every so many ticks. They have
+/// then moved no further than a walker does in one.
+const SHUFFLING: [(f64, u64); 2] = [(0.25, 4), (0.55, 2)];
+
 impl Steering<'_> {
     #[inline]
     pub fn follow_route(
@@ -32,6 +36,16 @@ impl Steering<'_> {
     ) -> Wish {
         let (network, routes) = (&self.setup.network, &self.planner.routes);
         let waypoint = self.waypoint(agent);
+        let square = person.velocity.length_squared();
+        let is_due = SHUFFLING
+            .iter()
+            .find(|(speed, _)| square < speed * speed)
+            .is_none_or(|&(_, ticks)| self.is_due(person, ticks));
+        if !is_due && agent.course != [0; 2] && waypoint.is_none() && !progress.best.is_nan() {
+            let mut wish = Wish::towards(DVec2::from(agent.course.map(f64::from)));
+            self.mind_openings(person, agent, progress, &mut wish);
+            return wish;
+        }
         let aim = |cell, from| waypoint?.kind.aim(cell, from);
         let spread = 0.15 * f64::from(agent.crowd).powi(2);
         let mut length = routes.length_from(network, person.position, progress.link);
@@ -94,6 +108,9 @@ impl Steering<'_> {
                 ..progress
             });
         }
+        agent.course = (direction.normalize_or_zero() * 127.0)
+            .to_array()
+            .map(|part| (part + 0.5f64.copysign(part)) as i8);
         let to_portal = routes
             .get(progress.link)
             .map(|link| network.portal(link.portal).span.distance(person.position));

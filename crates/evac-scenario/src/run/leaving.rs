@@ -79,7 +79,7 @@ impl Run {
                 }));
         }
         self.tally.depart(departure);
-        self.leavers.push(person);
+        self.leavers.push((person, departure.group));
         self.last_progress = time;
         match onward.zip(self.simulation.tag_mut(person.id)) {
             Some((direction, agent)) => {

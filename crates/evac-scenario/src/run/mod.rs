@@ -4,6 +4,7 @@ mod agent;
 mod arrivals;
 mod barriers;
 mod changes;
+mod clearing;
 mod entrants;
 mod following;
 mod leaving;
@@ -27,10 +28,11 @@ use crate::layout::Goal;
 use crate::network::NONE;
 use crate::setup::Setup;
 use crate::wayfinding::{Crossing, Herd};
-use crate::{Ending, Entrant, Error, RunResult};
+use crate::{Ending, Entrant, Error, Place, RunResult};
 use agent::{Agent, State};
 use arrivals::Arrivals;
 use barriers::Barriers;
+use clearing::Clearing;
 use planning::Planner;
 use steering::{Findings, Steering};
 use tally::Tally;
@@ -64,9 +66,12 @@ pub struct Run {
     walking_on: usize,
     herd: Herd,
     tally: Tally,
+    clearing: Clearing,
+    /// When the next zone starts, in s.
+    next_zone: f64,
     steps_per_steering: u64,
-    /// Those who left in the last step, as they then were.
-    leavers: Vec<PersonState>,
+    /// Those who left in the last step, as they then were, with their groups.
+    leavers: Vec<(PersonState, usize)>,
     steps: u64,
     last_progress: f64,
     injured: usize,
@@ -76,13 +81,27 @@ pub struct Run {
 
 impl Run {
     pub(crate) fn new(setup: Arc<Setup>, law: &Law, seed: u64) -> Result<Self, Error> {
-        let settings = Settings { seed, ..setup.model.settings };
-        Self::filled(setup, law, settings, |setup, simulation| Arrivals::start(setup, seed, simulation))
+        let settings = Settings {
+            seed,
+            ..setup.model.settings
+        };
+        Self::filled(setup, law, settings, |setup, simulation| {
+            Arrivals::start(setup, seed, simulation)
+        })
     }
 
-    pub(crate) fn of_people(setup: Arc<Setup>, law: &Law, people: &[(usize, Entrant)]) -> Result<Self, Error> {
-        let settings = Settings { noise: 0.0, ..setup.model.settings };
-        Self::filled(setup, law, settings, |setup, simulation| Arrivals::of_people(setup, people, simulation))
+    pub(crate) fn of_people(
+        setup: Arc<Setup>,
+        law: &Law,
+        people: &[(usize, Entrant)],
+    ) -> Result<Self, Error> {
+        let settings = Settings {
+            noise: 0.0,
+            ..setup.model.settings
+        };
+        Self::filled(setup, law, settings, |setup, simulation| {
+            Arrivals::of_people(setup, people, simulation)
+        })
     }
 
     fn filled(
@@ -92,9 +111,17 @@ impl Run {
         fill: impl FnOnce(&Setup, &mut Simulation<Agent>) -> Result<Arrivals, Error>,
     ) -> Result<Self, Error> {
         let (setup, seed) = (&*shared, settings.seed);
-        let mut simulation = Simulation::new(setup.layout.floor.walls.clone(), law.model().clone(), settings)?;
+        let mut simulation = Simulation::new(
+            setup.layout.floor.walls.clone(),
+            law.model().clone(),
+            settings,
+        )?;
         let arrivals = fill(setup, &mut simulation).map_err(|error| setup.source.locate(error))?;
-        let rushes = setup.layout.groups.iter().any(|group| group.top_speed() > RUSH);
+        let rushes = setup
+            .layout
+            .groups
+            .iter()
+            .any(|group| group.top_speed() > RUSH);
         Ok(Self {
             seed,
             simulation,
@@ -109,6 +136,8 @@ impl Run {
                 .round() as u64)
                 .max(1),
             tally: Tally::new(setup),
+            clearing: Clearing::new(setup),
+            next_zone: next_zone_after(setup, 0.0),
             leavers: Vec::new(),
             steps: 0,
             last_progress: 0.0,
@@ -128,13 +157,20 @@ impl Run {
         let tick = (self.steps / steps_per_tick) as u32;
         let is_tick = self.steps.is_multiple_of(steps_per_tick);
         self.leavers.clear();
+        if self.time() >= self.next_zone {
+            self.start_zones()?;
+        }
+        let is_steered = (self.steps % steps_per_tick).is_multiple_of(self.steps_per_steering);
+        if is_steered {
+            self.cross_seams();
+        }
         if self.barriers.update(&self.setup, &mut self.simulation)? {
             self.reconsider_all();
         }
         if is_tick {
             self.tick()?;
         }
-        if (self.steps % steps_per_tick).is_multiple_of(self.steps_per_steering) {
+        if is_steered {
             self.plan(is_tick && tick.is_multiple_of(LOOKING_TICKS));
             self.steer(tick);
         }
@@ -172,12 +208,11 @@ impl Run {
     }
 
     /// Everybody on the floor with the index of their group. Ids count from 0 through the groups
-    /// in order, and then through those who enter from sources.
+    /// in order, and then through those who enter later. Positions are those of
+    /// pictures, in which several floors lie side by side.
     pub fn people(&self) -> impl Iterator<Item = (PersonState, usize)> {
-        self.simulation
-            .people()
-            .filter(|(_, agent)| !agent.is_out())
-            .map(|(person, agent)| (person, usize::from(agent.group)))
+        self.inside()
+            .map(|(person, agent)| (self.setup.layout.pictured(person), usize::from(agent.group)))
     }
 
     /// Each person's id with the index of the exit that they are heading for, if they are.
@@ -193,8 +228,21 @@ impl Run {
     }
 
     /// Those who got out in the last step, as they then were.
-    pub fn leavers(&self) -> &[PersonState] {
-        &self.leavers
+    pub fn leavers(&self) -> impl Iterator<Item = PersonState> {
+        self.leavers.iter().map(|(person, _)| *person)
+    }
+
+    /// Each person's id with where they are in the building, in the order of [`Self::people`].
+    pub fn places(&self) -> impl Iterator<Item = (u64, Place)> {
+        self.inside()
+            .map(|(person, _)| (person.id, self.setup.layout.place(person.position)))
+    }
+
+    /// Everybody who is not out, where they are simulated.
+    fn inside(&self) -> impl Iterator<Item = (PersonState, &Agent)> {
+        self.simulation
+            .people()
+            .filter(|(_, agent)| !agent.is_out())
     }
 
     /// For somebody from a [`Roster`](crate::Roster), the index of their group and their place in it.
@@ -214,9 +262,9 @@ impl Run {
         }
         self.needs_planning |= self.simulation.count() > before;
         self.check_pressures();
-        let herds = |group: &crate::Group| group.smoke.is_some_and(|smoke| smoke.herding > 0.0);
-        if setup.layout.groups.iter().any(herds) {
-            self.herd = Herd::new(self.people().map(|(person, _)| person));
+        self.watch_zones();
+        if setup.has_herding {
+            self.herd = Herd::new(self.inside().map(|(person, _)| person));
         }
         Ok(())
     }
@@ -224,12 +272,7 @@ impl Run {
     /// Gives a route to those who set off or have lost theirs.
     fn plan(&mut self, looks_around: bool) {
         let (setup, time) = (&self.setup.clone(), self.time());
-        let looks_around = looks_around
-            && setup
-                .layout
-                .groups
-                .iter()
-                .any(|group| group.smoke.is_some());
+        let looks_around = looks_around && setup.has_smoke;
         if !std::mem::take(&mut self.needs_planning) && !looks_around {
             return;
         }
@@ -244,7 +287,10 @@ impl Run {
                     agent.triangle = setup.network.locate(person.position, agent.triangle);
                     NONE
                 }
-                State::Lost { exit } => exit,
+                State::Lost { exit } => {
+                    agent.triangle = setup.network.locate(person.position, agent.triangle);
+                    exit
+                }
                 State::Searching(_) | State::Walking(_)
                     if looks_around
                         && agent.searching
@@ -374,6 +420,13 @@ impl Run {
             (self.time() >= self.setup.max_time - 1e-9).then_some(Ending::TimeLimit)
         }
     }
+}
+
+fn next_zone_after(setup: &Setup, time: f64) -> f64 {
+    let starts = setup.layout.zones.iter().map(|zone| zone.starts_at);
+    starts
+        .filter(|&start| start > time)
+        .fold(f64::INFINITY, f64::min)
 }
 
 /// A number from 0 to 1 that is spread evenly over people, and is another in each round.

@@ -1,6 +1,6 @@
 //! Watching a run.
 
-use evac_files::trajectory::{Sample, Writer};
+use evac_files::trajectory::{Label, Sample, Writer};
 use sfm_core::PersonState;
 
 use super::Run;
@@ -37,8 +37,31 @@ impl Trajectory {
 
 impl Observer for Trajectory {
     fn observe(&mut self, run: &Run) -> Result<(), Error> {
-        if let Some((writer, (frame, samples))) = self.writer.as_mut().zip(self.frames.take(run)) {
-            writer.write_frame(frame, samples)?;
+        if run.steps == 0 {
+            let layout = &run.setup.layout;
+            let stairs = Vec::from_iter(
+                layout
+                    .stairs
+                    .iter()
+                    .map(|stair| format!("stair {}", stair.name)),
+            );
+            let floors = layout
+                .storeys
+                .iter()
+                .map(|storey| &storey.name)
+                .chain(&stairs)
+                .map(String::as_str);
+            self.writer = self.writer.take().map(|writer| {
+                writer.with_names(
+                    floors,
+                    layout.groups.iter().map(|group| group.name.as_str()),
+                )
+            });
+        }
+        if let Some(writer) = &mut self.writer
+            && let Some((frame, people)) = self.frames.take(run, writer.is_flat())
+        {
+            writer.write_labelled(frame, people.iter().copied())?;
         }
         Ok(self
             .writer
@@ -49,7 +72,7 @@ impl Observer for Trajectory {
 
 struct Frames {
     fps: f64,
-    samples: Vec<Sample>,
+    people: Vec<(Sample, Label)>,
     is_spent: bool,
 }
 
@@ -57,30 +80,51 @@ impl Frames {
     fn new(fps: f64) -> Self {
         Self {
             fps,
-            samples: Vec::new(),
+            people: Vec::new(),
             is_spent: false,
         }
     }
 
-    /// Call it after every step. It gives a frame when one is due.
-    fn take(&mut self, run: &Run) -> Option<(u64, &[Sample])> {
-        let sample = |person: &PersonState| Sample {
-            id: person.id as u32,
-            position: person.position.into(),
-            velocity: person.velocity.into(),
-            pressure: person.pressure as f32,
+    /// Call it after every step. It gives a frame when one is due. In a flat one the floors lie side by side.
+    fn take(&mut self, run: &Run, is_flat: bool) -> Option<(u64, &[(Sample, Label)])> {
+        let layout = &run.setup.layout;
+        let sample = |(person, group): (PersonState, usize)| {
+            let (place, person) = (layout.place(person.position), layout.pictured(person));
+            let sample = Sample {
+                id: person.id as u32,
+                position: if is_flat {
+                    person.position
+                } else {
+                    place.position
+                }
+                .into(),
+                velocity: person.velocity.into(),
+                pressure: person.pressure as f32,
+            };
+            let floor = place
+                .stair
+                .map_or(place.floor, |stair| layout.storeys.len() + stair);
+            (
+                sample,
+                Label {
+                    elevation: place.elevation as f32,
+                    floor: floor as u16,
+                    group: group as u16,
+                },
+            )
         };
         if std::mem::take(&mut self.is_spent) {
-            self.samples.clear();
+            self.people.clear();
         }
-        self.samples.extend(run.leavers.iter().map(sample));
+        self.people.extend(run.leavers.iter().copied().map(sample));
         let steps = run.steps_per_frame(self.fps);
         self.is_spent = run.steps.is_multiple_of(steps) || run.has_ended();
         self.is_spent.then(|| {
-            self.samples
-                .extend(run.people().map(|(person, _)| sample(&person)));
-            self.samples.sort_unstable_by_key(|sample| sample.id);
-            (run.steps.div_ceil(steps), &self.samples[..])
+            self.people.extend(
+                run.inside()
+                    .map(|(person, agent)| sample((person, agent.group.into()))),
+            );
+            (run.steps.div_ceil(steps), &self.people[..])
         })
     }
 }
@@ -113,9 +157,11 @@ impl Run {
     ) -> Result<RunResult, E> {
         let mut frames = Frames::new(fps);
         loop {
-            frames
-                .take(&self)
-                .map_or(Ok(()), |(frame, samples)| on_frame(frame, samples))?;
+            if let Some((frame, people)) = frames.take(&self, true) {
+                let mut samples = Vec::from_iter(people.iter().map(|(sample, _)| *sample));
+                samples.sort_unstable_by_key(|sample| sample.id);
+                on_frame(frame, &samples)?;
+            }
             if !self.step()? {
                 return Ok(self.result());
             }

@@ -20,9 +20,14 @@ pub(super) struct Occupancy {
 
 impl Occupancy {
     /// For finding the bodies that come within `reach` m of a place, or within the largest radius.
-pub fn new(setup: &Setup, reach: f64) -> Self {
-let largest = setup.layout.groups.iter().map(Group::largest_radius).fold(0.1, f64::max);
-let cell = largest + reach.max(largest);
+    pub fn new(setup: &Setup, reach: f64) -> Self {
+        let largest = setup
+            .layout
+            .groups
+            .iter()
+            .map(Group::largest_radius)
+            .fold(0.1, f64::max);
+        let cell = largest + reach.max(largest);
         Self {
             cell,
             period: setup.layout.floor.period(),
@@ -64,7 +69,9 @@ let cell = largest + reach.max(largest);
     }
 
     pub fn overlapping(&self, centre: DVec2, radius: f64) -> Option<usize> {
-        let overlaps = |(_, other, theirs): &(usize, DVec2, f64)| other.distance_squared(centre) < (radius + theirs).powi(2);
+        let overlaps = |(_, other, theirs): &(usize, DVec2, f64)| {
+            other.distance_squared(centre) < (radius + theirs).powi(2)
+        };
         self.around(centre).find(overlaps).map(|(body, ..)| body)
     }
 
@@ -72,8 +79,17 @@ let cell = largest + reach.max(largest);
     pub fn around(&self, place: DVec2) -> impl Iterator<Item = (usize, DVec2, f64)> {
         self.period.images().flat_map(move |shift| {
             let [column, row] = self.cell_of(place + shift);
-            let cells = (0..9).map(move |index| [column.wrapping_add(index / 3 - 1), row.wrapping_add(index % 3 - 1)]);
-            let chain = |cell| std::iter::successors(self.cells.get(&cell).copied(), |&body| self.bodies[body as usize].2);
+            let cells = (0..9).map(move |index| {
+                [
+                    column.wrapping_add(index / 3 - 1),
+                    row.wrapping_add(index % 3 - 1),
+                ]
+            });
+            let chain = |cell| {
+                std::iter::successors(self.cells.get(&cell).copied(), |&body| {
+                    self.bodies[body as usize].2
+                })
+            };
             cells.flat_map(chain).map(move |body| {
                 let (centre, radius, _) = self.bodies[body as usize];
                 (body as usize, centre - shift, radius)

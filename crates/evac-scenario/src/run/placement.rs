@@ -1,7 +1,5 @@
 //! Drawing people, and finding each a place clear of the others.
 
-
-
 use geo::{Area, BooleanOps, MultiPolygon};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -11,7 +9,7 @@ use sfm_core::{DVec2, Person};
 use super::agent::NO_EXIT;
 use super::occupancy::Occupancy;
 use crate::Error;
-use crate::geometry::show;
+
 use crate::layout::{Build, Entrant, Goal, Group, Profile};
 use crate::setup::Setup;
 use crate::spec::Bounded;
@@ -26,6 +24,8 @@ pub(super) struct Drawn {
     pub body: Person,
     pub desired_speed: f32,
     pub premovement: f32,
+    /// Up and down in m/s, if they are given.
+    pub stair_speeds: [Option<f32>; 2],
     pub build: Build,
     pub exit: u16,
 }
@@ -33,11 +33,22 @@ pub(super) struct Drawn {
 impl Drawn {
     /// Somebody with the mean traits of a group.
     pub fn typical(group: &Group) -> Self {
-        let mean = |of: fn(&Profile) -> &Bounded| group.profiles.iter().map(|profile| profile.share * of(profile).mean()).sum::<f64>();
+        let mean = |of: fn(&Profile) -> &Bounded| {
+            group
+                .profiles
+                .iter()
+                .map(|profile| profile.share * of(profile).mean())
+                .sum::<f64>()
+        };
         Self {
-            body: Person { radius: mean(|profile| &profile.radius), mass: mean(|profile| &profile.mass), ..Person::default() },
+            body: Person {
+                radius: mean(|profile| &profile.radius),
+                mass: mean(|profile| &profile.mass),
+                ..Person::default()
+            },
             desired_speed: mean(|profile| &profile.desired_speed) as f32,
             premovement: 0.0,
+            stair_speeds: [None; 2],
             build: group.profiles[0].build,
             exit: NO_EXIT,
         }
@@ -52,8 +63,12 @@ impl Drawn {
                 radius: entrant.radius.unwrap_or(self.body.radius),
                 ..self.body
             },
-            desired_speed: entrant.desired_speed.map_or(self.desired_speed, |speed| speed as f32),
-            premovement: entrant.premovement.map_or(self.premovement, |time| time as f32),
+            desired_speed: entrant
+                .desired_speed
+                .map_or(self.desired_speed, |speed| speed as f32),
+            premovement: entrant
+                .premovement
+                .map_or(self.premovement, |time| time as f32),
             exit: entrant.exit.map_or(self.exit, |exit| exit as u16),
             ..self
         }
@@ -109,6 +124,9 @@ pub(super) fn draw_people(group: &Group, count: usize, rng: &mut ChaCha8Rng) -> 
         },
         desired_speed: profile.desired_speed.draw(rng) as f32,
         premovement: profile.premovement.draw(rng) as f32,
+        stair_speeds: profile
+            .stair_speeds
+            .map(|speed| speed.map(|speed| speed.draw(rng) as f32)),
     };
     profiles.into_iter().map(draw).collect()
 }
@@ -130,9 +148,9 @@ pub(super) fn place(
                 let (other_group, other) = given[other];
                 let cause = format!(
                     "the person at {} overlaps {}.positions.{other} at {}; move one of them",
-                    show(position),
+                    setup.layout.show(position),
                     other_group.key,
-                    show(other_group.positions[other])
+                    setup.layout.show(other_group.positions[other])
                 );
                 return Err(Error::invalid_at(
                     format!("{}.positions.{number}", group.key),
@@ -154,15 +172,24 @@ pub(super) fn place(
     }
 
     for (group, people) in groups.iter().zip(people.iter()) {
-let listed = group.roster.people.iter().zip(people).filter(|(entrant, _)| entrant.time == 0.0);
-listed.for_each(|(entrant, person)| taken.insert(entrant.position, entrant.radius.unwrap_or(person.body.radius)));
-}
+        let listed = group
+            .roster
+            .people
+            .iter()
+            .zip(people)
+            .filter(|(entrant, _)| entrant.time == 0.0);
+        listed.for_each(|(entrant, person)| {
+            taken.insert(
+                entrant.position,
+                entrant.radius.unwrap_or(person.body.radius),
+            )
+        });
+    }
 
-// The fullest areas first, so that a group spread over the whole floor does not block them.
+    // The fullest areas first, so that a group spread over the whole floor does not block them.
     let mut order: Vec<usize> = (0..groups.len())
         .filter(|&index| {
-            groups[index].is_scattered() && groups[index].rate.is_none()
-                && groups[index].count > 0
+            groups[index].is_scattered() && groups[index].rate.is_none() && groups[index].count > 0
         })
         .collect();
     let density = |index: usize| groups[index].count as f64 / setup.regions[index].size();
@@ -300,8 +327,7 @@ fn does_not_fit(
         "{} people of `{}` do not fit in their area around {}: about {fitting} would; {remedy}",
         group.count,
         group.name,
-        show(place)
+        setup.layout.show(place)
     );
     Error::invalid_at(&group.key, place, cause)
 }
-

@@ -9,7 +9,7 @@ use crate::layout::Goal;
 use crate::network::{Destination, NONE, Portal, Search, Target};
 use crate::setup::Setup;
 use crate::spec::ExitChoice;
-use crate::wayfinding::{Explored, Forecast, Gates, Link, Routes, Trip};
+use crate::wayfinding::{AnyPortal, Explored, Forecast, Gates, Link, Routes, Trip};
 
 /// After a change of route people keep to it for this long, in s.
 const COMMITMENT: f32 = 15.0;
@@ -18,6 +18,8 @@ const SHARE_OF_TIME: f64 = 0.88;
 const SAVING: f64 = 2.0;
 /// The forecast follows no more people than this. In a larger crowd each stands for several.
 const FORECAST_PEOPLE: usize = 3000;
+/// Of more queues than this, some wait for a later survey.
+const QUEUES_PER_SURVEY: usize = 40;
 /// Once this many of a queue have found nothing quicker, the rest stay for now.
 const TRIES: usize = 2;
 /// What it is worth, in s, not to turn sideways for a gap; to keep out of an exit that is not one's
@@ -88,6 +90,23 @@ impl Planner {
                     found.or_else(|| self.find(request, &destination, f64::INFINITY, is_allowed));
             }
         }
+        // Whoever is cut off still leaves a zone that is blocked.
+        let is_blocked = |cell: u32| {
+            let mut zones = setup.network.cells[cell as usize].zones.iter();
+            zones.any(|&zone| {
+                setup.layout.zones[zone as usize]
+                    .blocked_at
+                    .is_some_and(|from| from <= time)
+            })
+        };
+        if found.is_none() && is_blocked(setup.network.cell_of(agent.triangle)) {
+            found = self.find(
+                request,
+                &AnyPortal(|portal: &Portal| !is_blocked(portal.to)),
+                f64::INFINITY,
+                |_, _| true,
+            );
+        }
         agent.state = found.map_or(State::Trapped, State::walking);
     }
 
@@ -116,6 +135,7 @@ impl Planner {
         let may_change = |&index: &usize| {
             let (position, agent) = &people[index];
             holdups[index].wait > SAVING
+                && !setup.network.cells[setup.network.cell_of(agent.triangle) as usize].is_on_stair
                 && time as f32 >= agent.time
                 && Request::new(setup, agent, *position, time).weighs_queues
         };
@@ -131,7 +151,9 @@ impl Planner {
                 .cmp(&holdups[b].opening)
                 .then(eagerness(b).total_cmp(&eagerness(a)))
         });
-        for queue in waiting.chunk_by(|&a, &b| holdups[a].opening == holdups[b].opening) {
+        let queues = || waiting.chunk_by(|&a, &b| holdups[a].opening == holdups[b].opening);
+        let turns = queues().count().div_ceil(QUEUES_PER_SURVEY).max(1);
+        for queue in queues().skip(self.surveys % turns).step_by(turns) {
             let mut tries = TRIES + queue.len() / 100;
             for &index in queue {
                 let (position, agent) = &mut people[index];
@@ -162,11 +184,12 @@ impl Planner {
                 .delay_at(network.portal(link.portal), link.next == NONE)
                 .is_none_or(|delay| delay >= WAITING)
         };
-        if self.routes.from(trip.link).any(is_shut) {
+        if !network.barriers.is_empty() && self.routes.from(trip.link).any(is_shut) {
             agent.state = State::LOST;
             return true;
         }
-        let limit = self.duration(request, trip) * SHARE_OF_TIME - SAVING;
+        let (duration, unknown) = self.duration(request, trip);
+        let limit = (duration - unknown) * SHARE_OF_TIME + unknown - SAVING;
         let Some(target) = request.targets().next().filter(|_| !agent.searching) else {
             return false;
         };
@@ -174,7 +197,9 @@ impl Planner {
         let own = Vec::from_iter(
             self.routes
                 .from(trip.link)
-                .map(|(_, link)| network.portal(link.portal).span),
+                .map(|(_, link)| network.portal(link.portal))
+                .take_while(|portal| network.is_in_ken(portal, trip.elevation))
+                .map(|portal| portal.span),
         );
         let is_allowed = |portal: &Portal, forecast: &Forecast| {
             portal.width > SINGLE_FILE
@@ -189,13 +214,13 @@ impl Planner {
         };
         let Some(better) = self
             .trip(setup, position, &changed)
-            .filter(|&other| self.duration(request, other) < limit)
+            .filter(|&other| self.duration(request, other).0 < limit)
         else {
             return false;
         };
-        for (link, people) in [(trip.link, -1.0), (better.link, 1.0)] {
+        for (trip, people) in [(trip, -1.0), (better, 1.0)] {
             self.forecast
-                .shift(network, &self.routes, &self.gates, link, people);
+                .shift(network, &self.routes, &self.gates, trip, people);
         }
         *agent = changed;
         true
@@ -228,12 +253,12 @@ impl Planner {
         portals
     }
 
-    fn duration(&self, request: Request<'_>, trip: Trip) -> f64 {
+    fn duration(&self, request: Request<'_>, trip: Trip) -> (f64, f64) {
         match request.weighs_queues {
             true => self
                 .forecast
                 .duration(&request.setup.network, &self.routes, &self.gates, trip),
-            false => trip.length / trip.speed,
+            false => (trip.length / trip.speed, 0.0),
         }
     }
 
@@ -248,6 +273,8 @@ impl Planner {
             link: progress.link,
             length,
             speed: agent.desired_speed.into(),
+            elevation: setup.network.cells[setup.network.cell_of(agent.triangle) as usize]
+                .elevation,
         })
     }
 
@@ -260,16 +287,21 @@ impl Planner {
         is_allowed: impl Fn(&Portal, &Forecast) -> bool,
     ) -> Option<u32> {
         let (network, gap) = (&request.setup.network, request.agent.narrowest_gap() as f32);
+        let own = &network.cells[network.cell_of(request.agent.triangle) as usize];
+        // Whoever is on a stair keeps to it.
+        let weighs_queues = request.weighs_queues && !own.is_on_stair;
         let cross = |portal: &Portal, time: f64| {
             if portal.width < gap || !is_allowed(portal, &self.forecast) {
                 return None;
             }
             let time = time + request.delay_at(portal, destination.ends_at(portal))?;
-            Some(if request.weighs_queues {
-                self.forecast.through(&self.gates, portal.opening, time)
-            } else {
-                time
-            })
+            Some(
+                if weighs_queues && network.is_in_ken(portal, own.elevation) {
+                    self.forecast.through(&self.gates, portal.opening, time)
+                } else {
+                    time
+                },
+            )
         };
         let start = (network.cell_of(request.agent.triangle), request.position);
         self.search.run(

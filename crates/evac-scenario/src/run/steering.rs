@@ -16,6 +16,8 @@ use crate::wayfinding::{Crossing, Herd};
 const SIDEWAYS_SPEED: f64 = 0.5;
 /// How quickly someone's radius grows as they turn to face forwards again, in m/s.
 const TURNING_BACK: f64 = 0.1;
+/// They look for the room to do so every so many ticks.
+const TURNING_TICKS: u64 = 3;
 /// The factor on the desired speed of those who press on in a gridlock, and their turn in ticks.
 const PRESSING: f64 = 2.0;
 const GRIDLOCK_TURN: u32 = 20;
@@ -139,7 +141,11 @@ impl Steering<'_> {
         let cell = setup.network.cell_of(agent.triangle);
         if agent.faces_oncomer && agent.least_radius() < f64::from(agent.radius) {
             // Where two cannot pass even sideways, as in a row of seats, they squeeze past.
-            let room = setup.layout.floor.clearance(person.position);
+            let room = setup
+                .layout
+                .floor
+                .outline
+                .clearance_up_to(person.position, 2.0 * SINGLE_FILE);
             let least = if room < SINGLE_FILE {
                 0.0
             } else {
@@ -168,10 +174,14 @@ impl Steering<'_> {
             1.0
         };
         let factor = urgency * calm * wish.pace * (1.0 - (1.0 - SIDEWAYS_SPEED) * turned.min(1.0));
-        let intent = Intent::walk(
+        let mut intent = Intent::walk(
             wish.direction,
-            speed * factor * setup.network.speed_factor(cell, wish.direction),
+            speed * factor * setup.network.flow_factor(cell, wish.direction),
         );
+        if let Some((slope, ease)) = &setup.network.cells[cell as usize].flight {
+            let own = agent.stair_speeds[usize::from(!slope.climbs(wish.direction))];
+            intent = intent.at_most(ease * f64::from(own) / 100.0);
+        }
         let intent = if wish.pace == 0.0 {
             intent.braced()
         } else {
@@ -189,6 +199,7 @@ impl Steering<'_> {
         agent.triangle = network.locate(person.position, agent.triangle);
         let cell = network.cell_of(agent.triangle);
         if cell != before {
+            agent.course = [0; 2];
             self.change_cell(person, agent, before, cell);
         }
         let wish = self.wish(person, agent, cell);
@@ -243,6 +254,12 @@ impl Steering<'_> {
         }
     }
 
+    /// Whether it is this person's turn for something that is done every so many ticks.
+    #[inline]
+    pub fn is_due(&self, person: &PersonState, ticks: u64) -> bool {
+        (u64::from(self.tick) + person.id).is_multiple_of(ticks)
+    }
+
     /// Someone who has turned sideways turns back as the walls allow.
     #[inline]
     fn radius(&self, person: &PersonState, agent: &Agent, most: f64) -> f64 {
@@ -250,12 +267,18 @@ impl Steering<'_> {
         if person.radius >= full || most <= person.radius {
             return full.min(most);
         }
-        if person.pressure > 0.0 {
+        if person.pressure > 0.0 || !self.is_due(person, TURNING_TICKS) {
             return person.radius;
         }
-        let room = (self.setup.layout.floor.clearance(person.position) - Build::SLACK)
+        let room = (self
+            .setup
+            .layout
+            .floor
+            .outline
+            .clearance_up_to(person.position, full + Build::SLACK)
+            - Build::SLACK)
             .max(agent.least_radius());
-        (person.radius + TURNING_BACK * self.elapsed)
+        (person.radius + TURNING_BACK * self.elapsed * TURNING_TICKS as f64)
             .min(room.max(person.radius))
             .min(full)
             .min(most)

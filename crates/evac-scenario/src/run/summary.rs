@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use evac_files::measure::flow;
 
 use super::Run;
+use super::agent::State;
 use crate::geometry::Segment;
+use crate::layout::Goal;
 use crate::{Ending, LineResult, OpeningResult, Remaining, RunResult, hand_calculation};
 
 /// An opening is busy if this many pass it, at this share of the hand calculation's flow or more. A
@@ -53,12 +55,24 @@ impl Run {
         let hand_flows = (0..layout.exits.len())
             .map(|exit| (layout.exits[exit].name.clone(), self.hand_flow_of(exit)));
 
-        let mut remaining = Vec::from_iter(self.people().map(|(person, group)| Remaining {
-            id: person.id,
-            group: layout.groups[group].name.clone(),
-            position: person.position.to_array().map(rounded),
-            injured: person.pinned,
+        let mut remaining = Vec::from_iter(self.inside().map(|(person, agent)| {
+            let (place, group) = (
+                layout.place(person.position),
+                &layout.groups[usize::from(agent.group)],
+            );
+            Remaining {
+                id: person.id,
+                group: group.name.clone(),
+                position: place.position.to_array().map(rounded),
+                floor: (layout.storeys.len() > 1).then(|| layout.storeys[place.floor].name.clone()),
+                stair: place.stair.map(|stair| layout.stairs[stair].name.clone()),
+                cut_off: matches!(agent.state, State::Trapped)
+                    && !person.pinned
+                    && !matches!(group.goal, Goal::Direction(_)),
+                injured: person.pinned,
+            }
         }));
+        let (floors, stairs) = self.building_results();
         remaining.sort_unstable_by_key(|person| person.id);
         let inside = remaining.iter().filter(|person| !person.injured).count();
 
@@ -86,6 +100,10 @@ impl Run {
             doors: doors.zip(&self.tally.doors).map(counted).collect(),
             openings: self.busy_openings(),
             hand_flow_by_exit: hand_flows.collect(),
+            floors,
+            stairs,
+            groups: self.group_results(),
+            zones: self.zone_results(),
             peak_pressure: rounded(self.peak_pressure),
             wall_stops: self.simulation.wall_stops(),
             out_of_range: self.simulation.out_of_range(),
@@ -137,9 +155,20 @@ impl Run {
             let is_busy = gate.people >= BUSY_PEOPLE
                 && flow.is_finite()
                 && gate.people as f64 >= BUSY_SHARE * hand_flow * gate.busy;
-            let [x, y] = opening.span.at(0.5).to_array();
-            let line =
-                [opening.span.start, opening.span.end].map(|end| end.to_array().map(rounded));
+            let (layout, place) = (
+                &self.setup.layout,
+                self.setup.layout.place(opening.span.at(0.5)),
+            );
+            let [x, y] = place.position.to_array();
+            let line = opening
+                .span
+                .ends()
+                .map(|end| layout.place(end).position.to_array().map(rounded));
+            let floor = if layout.storeys.len() > 1 {
+                format!(" on {}", layout.storeys[place.floor].name)
+            } else {
+                String::new()
+            };
             let result = OpeningResult {
                 line,
                 people: gate.people,
@@ -148,7 +177,8 @@ impl Run {
                 hand_flow,
             };
             let is_jammed = gate.people >= BUSY_PEOPLE && opening.is_doorway && gate.busy > JAMMED;
-            (is_busy || is_jammed).then(|| (format!("({x:.1}, {y:.1})"), result))
+            ((is_busy || is_jammed) && place.stair.is_none())
+                .then(|| (format!("({x:.1}, {y:.1}){floor}"), result))
         }));
         let load = |result: &OpeningResult| result.people as f64 / result.hand_flow;
         busy.sort_by(|a, b| load(&b.1).total_cmp(&load(&a.1)));
@@ -161,7 +191,7 @@ fn hand_flow(widths: impl Iterator<Item = f64>) -> f64 {
 }
 
 /// To a thousandth, and never minus zero.
-fn rounded(value: f64) -> f64 {
+pub(super) fn rounded(value: f64) -> f64 {
     (value * 1000.0).round() / 1000.0 + 0.0
 }
 

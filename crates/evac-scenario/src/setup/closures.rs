@@ -3,7 +3,7 @@
 use geo::Intersects;
 
 use crate::Error;
-use crate::geometry::{Segment, least_by, show};
+use crate::geometry::{Segment, least_by};
 use crate::layout::{Exit, Layout, Schedule};
 use crate::network::{Barrier, NONE, Network, Portal};
 
@@ -21,6 +21,7 @@ pub(super) fn close_doors(layout: &Layout, mut network: Network) -> Result<Netwo
                 spans,
                 schedule: exit.schedule,
                 one_way: None,
+                is_wall: true,
             });
         }
     }
@@ -100,16 +101,23 @@ fn doors_of(index: usize, layout: &Layout, network: &Network) -> Result<Vec<Segm
                     > 1.0
             }
             None => {
-let listed = group.roster.people.iter().map(|person| person.position);
-group.is_scattered() || group.positions.iter().copied().chain(listed).any(|at| is_in_yard(network.locate(at, NONE)))
-}
-};
+                let listed = group.roster.people.iter().map(|person| person.position);
+                group.is_scattered()
+                    || group
+                        .positions
+                        .iter()
+                        .copied()
+                        .chain(listed)
+                        .any(|at| is_in_yard(network.locate(at, NONE)))
+            }
+        };
     }
     match doors[..] {
         _ if is_occupied || !facing.is_empty() => Ok(facing),
         [] | [_] => Ok(doors),
         [first, second, ..] => {
             let line = |door: Segment| {
+                let door = door.shifted(layout.place(door.start).position - door.start);
                 format!(
                     "LINESTRING ({:.2} {:.2}, {:.2} {:.2})",
                     door.start.x, door.start.y, door.end.x, door.end.y
@@ -118,8 +126,8 @@ group.is_scattered() || group.positions.iter().copied().chain(listed).any(|at| i
             let cause = format!(
                 "`{}` is not at a door, and closing it could close the one at {} or the one at {}; list each under [[doors]], open or closed, as in line = \"{}\"",
                 exit.name,
-                show(first.at(0.5)),
-                show(second.at(0.5)),
+                layout.show(first.at(0.5)),
+                layout.show(second.at(0.5)),
                 line(first)
             );
             Err(Error::invalid_at(

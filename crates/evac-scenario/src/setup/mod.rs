@@ -44,24 +44,28 @@ pub(crate) struct Setup {
     /// Whether any door or exit is ever closed.
     pub has_schedules: bool,
     pub offers_choices: bool,
+    /// Whether anybody is in smoke, and whether anybody there follows others.
+    pub has_smoke: bool,
+    pub has_herding: bool,
     pub max_time: f64,
 }
 
 impl Setup {
     /// It shares with `earlier` what has not changed.
     pub fn new(spec: ScenarioSpec, source: Source, earlier: Option<&Self>) -> Result<Self, Error> {
-        let setup = Self::unchecked(spec, source.clone(), earlier).and_then(|setup| {
+        let setup = Self::unchecked(spec, source.clone(), earlier, 0.0).and_then(|setup| {
             (0..setup.layout.groups.len()).try_for_each(|group| setup.check_starts(group))?;
             Ok(setup)
         });
         setup.map_err(|error| source.locate(error))
     }
 
-    /// Without the proof that everybody has a way out.
+    /// Without the proof that everybody has a way out, and with the zones that have started by `time`.
     pub fn unchecked(
         spec: ScenarioSpec,
         source: Source,
         earlier: Option<&Self>,
+        time: f64,
     ) -> Result<Self, Error> {
         let model = Model::new(&spec)?;
         let layout = Layout::new(
@@ -88,10 +92,18 @@ impl Setup {
                 && (earlier.spec.groups == spec.groups
                     || !layout.exits.iter().any(closures::needs_door))
         });
-        let network = match earlier {
+        let mut network = match earlier {
             Some(earlier) => earlier.network.clone(),
             None => Arc::new(closures::close_doors(&layout, Network::new(&layout)?)?),
         };
+        let has_changed = layout
+            .zones
+            .iter()
+            .any(|zone| 0.0 < zone.starts_at && zone.starts_at <= time);
+        if has_changed {
+            Arc::make_mut(&mut network).start_zones(&layout, time);
+        }
+        let earlier = earlier.filter(|_| !has_changed);
         Ok(Self {
             targets: Targets::new(&layout, &network, earlier.map(|earlier| &earlier.targets))?,
             tripwires: Tripwires::new(&layout, &network),
@@ -102,6 +114,11 @@ impl Setup {
                 .iter()
                 .any(|barrier| barrier.schedule != Schedule::OPEN),
             offers_choices: network.offers_choices(),
+            has_smoke: layout.groups.iter().any(|group| group.smoke.is_some()),
+            has_herding: layout
+                .groups
+                .iter()
+                .any(|group| group.smoke.is_some_and(|smoke| smoke.herding > 0.0)),
             max_time: within(
                 "run.max_time",
                 max_time.unwrap_or(DEFAULT_MAX_TIME),

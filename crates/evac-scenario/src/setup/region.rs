@@ -9,7 +9,7 @@ use sfm_core::DVec2;
 
 use super::Setup;
 use crate::Error;
-use crate::geometry::{Bounds, nearest_in, show};
+use crate::geometry::{Bounds, nearest_in};
 use crate::layout::{Goal, Group};
 use crate::network::{NONE, Network, Target, convex_area};
 
@@ -207,7 +207,8 @@ impl Setup {
             .any(|exit| exit.schedule.is_ever_open());
         let cut_off =
             |cell| has_exit && self.targets.any_exit.widest_from(&self.network, cell) < gap;
-        let floor = Region::new(None, &self.network);
+        let plans = Some(&self.layout.floor.walkable).filter(|_| self.layout.storeys.len() > 1);
+        let floor = Region::new(plans, &self.network);
         let mut pockets = floor.map_or(Vec::new(), |floor| {
             self.pockets(&floor, radius, gap, cut_off)
         });
@@ -236,17 +237,24 @@ impl Setup {
             }
         }
         for (row, person) in group.roster.people.iter().enumerate() {
-    let (cell, gap) = (cell_at(person.position), group.narrowest_gap());
-    let is_cut_off = |&exit: &usize| {
-        self.layout.exits[exit].schedule.is_ever_open() && self.targets.exits[exit].widest_from(&self.network, cell) < gap
-    };
-    let unreached = self.out_of_reach(index, cell).or(person.exit.filter(is_cut_off).map(Unreached::Exit));
-    if let Some(unreached) = unreached.filter(|_| self.tripwires.exit_around(&self.layout, person.position, person.time).is_none()) {
-        let key = format!("{} (person {})", group.key, row + 1);
-        return Err(self.no_way_out(&key, index, person.position, unreached));
-    }
-}
-if !group.is_scattered() || group.count == 0 {
+            let (cell, gap) = (cell_at(person.position), group.narrowest_gap());
+            let is_cut_off = |&exit: &usize| {
+                self.layout.exits[exit].schedule.is_ever_open()
+                    && self.targets.exits[exit].widest_from(&self.network, cell) < gap
+            };
+            let unreached = self
+                .out_of_reach(index, cell)
+                .or(person.exit.filter(is_cut_off).map(Unreached::Exit));
+            if let Some(unreached) = unreached.filter(|_| {
+                self.tripwires
+                    .exit_around(&self.layout, person.position, person.time)
+                    .is_none()
+            }) {
+                let key = format!("{} (person {})", group.key, row + 1);
+                return Err(self.no_way_out(&key, index, person.position, unreached));
+            }
+        }
+        if !group.is_scattered() || group.count == 0 {
             return Ok(());
         }
         let cut_off = |cell| self.out_of_reach(index, cell).is_some();
@@ -306,7 +314,7 @@ if !group.is_scattered() || group.count == 0 {
         Err(Error::invalid_at(
             key,
             position,
-            format!("the person at {} {cause}", show(position)),
+            format!("the person at {} {cause}", self.layout.show(position)),
         ))
     }
 }

@@ -36,7 +36,7 @@ impl Sketch {
             return Some(Self::Layout(Box::new(layout)));
         }
         let spec = spec.floor?;
-        if let Ok(floor) = Floor::new(&spec, &source.folder) {
+        if let Ok(floor) = Floor::new("floor", &spec, &source.folder) {
             return Some(Self::Floor(Box::new(floor)));
         }
         let options = PlanOptions {

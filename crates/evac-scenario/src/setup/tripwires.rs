@@ -8,6 +8,8 @@ use crate::geometry::{Bounds, Segment};
 use crate::layout::Layout;
 use crate::network::Network;
 
+const FEW: usize = 32;
+
 /// By its index in the layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Counter {
@@ -19,6 +21,8 @@ pub(crate) enum Counter {
 #[derive(Debug)]
 pub(crate) struct Tripwires {
     lines: RTree<GeomWithData<Segment, Counter>>,
+    /// The same lines, if they are so few that looking at each is quicker.
+    few: Option<Vec<Segment>>,
     areas: RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>,
     closed_at_start: RTree<Segment>,
 }
@@ -51,9 +55,11 @@ impl Tripwires {
         let closed = network
             .barriers
             .iter()
-            .filter(|barrier| !barrier.schedule.is_open(0.0));
+            .filter(|barrier| barrier.is_wall && !barrier.schedule.is_open(0.0));
+        let all = Vec::from_iter(all);
         Self {
-            lines: RTree::bulk_load(all.collect()),
+            few: (all.len() <= FEW).then(|| all.iter().map(|line| *line.geom()).collect()),
+            lines: RTree::bulk_load(all),
             areas: RTree::bulk_load(areas.collect()),
             closed_at_start: RTree::bulk_load(
                 closed.flat_map(|barrier| barrier.spans.clone()).collect(),
@@ -64,6 +70,12 @@ impl Tripwires {
     /// To the nearest line, in m.
     #[inline]
     pub fn distance(&self, point: DVec2) -> f64 {
+        if let Some(few) = &self.few {
+            let squares = few
+                .iter()
+                .map(|line| line.nearest(point).distance_squared(point));
+            return squares.fold(f64::INFINITY, f64::min).sqrt();
+        }
         let nearest = self.lines.nearest_neighbor(point.into());
         nearest.map_or(f64::INFINITY, |line| line.geom().distance(point))
     }

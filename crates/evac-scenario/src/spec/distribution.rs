@@ -132,7 +132,9 @@ impl Bounded {
     pub fn mean(&self) -> f64 {
         match self.shape {
             Distribution::Uniform(least, most) => least.midpoint(most),
-            Distribution::Fixed(mean) | Distribution::Normal(mean, _) | Distribution::Lognormal(mean, _) => mean,
+            Distribution::Fixed(mean)
+            | Distribution::Normal(mean, _)
+            | Distribution::Lognormal(mean, _) => mean,
         }
     }
 

@@ -57,9 +57,12 @@ pub use evac_files::Unit;
 pub use evac_files::people::ListedPerson;
 pub use evac_files::plan::Role;
 pub use model::{ModelSpec, RunSpec};
-pub use people::{ExitChoice, GroupSpec, PeopleList, PopulationSpec, RecordingSpec, Shares, WaypointSpec};
+pub use people::{
+    ExitChoice, GroupSpec, PeopleList, PopulationSpec, RecordingSpec, Shares, WaypointSpec,
+};
 pub use places::{
-    ColumnSpec, DoorSpec, ExitSpec, FloorSpec, FunnelRoom, LineSpec, Periodic, Rooms, ZoneSpec,
+    ColumnSpec, DoorSpec, ExitSpec, FloorSpec, FunnelRoom, LineSpec, Periodic, Rooms, StairShape,
+    StairSpec, ZoneSpec,
 };
 pub use shape::Shape;
 
@@ -78,6 +81,10 @@ spec! {
         /// The format of the file, which is 1.
         version: u32,
         ; lists
+        /// In place of `floor`.
+        floors: Vec<FloorSpec>,
+        /// The ways between them.
+        stairs: Vec<StairSpec>,
         /// The ways out.
         exits: Vec<ExitSpec>,
         /// Openings inside the building that have a name or rules.

@@ -15,6 +15,8 @@ spec! {
     GroupSpec {
         /// For messages and reports.
         name: String,
+        /// The name of their floor, if there are several.
+        floor: String,
         /// People per m² of the floor in `area`.
         density: f64,
         /// Where they are placed at random; by default the whole floor.
@@ -42,6 +44,10 @@ spec! {
         premovement: Distribution,
         /// Whether they turn sideways for a narrow gap.
         sideways: bool,
+        /// The speed over the ground, down steps of 178 × 279 mm; by default in proportion to `desired_speed`.
+        stair_speed_down: Distribution,
+        /// The same upwards.
+        stair_speed_up: Distribution,
         /// The exits that they take.
         exit: Shares,
         /// How they choose, without an `exit`.
@@ -76,6 +82,10 @@ spec! {
         premovement: Distribution,
         /// Whether they turn sideways for a narrow gap.
         sideways: bool,
+        /// The speed over the ground, down steps of 178 × 279 mm; by default in proportion to `desired_speed`.
+        stair_speed_down: Distribution,
+        /// The same upwards.
+        stair_speed_up: Distribution,
     }
 }
 
@@ -95,7 +105,10 @@ spec! {
 
 /// People one by one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a CSV file's name in quotes, or a list such as [{ x = 1, y = 2, time = 5 }]")]
+#[serde(
+    untagged,
+    expecting = "expected a CSV file's name in quotes, or a list such as [{ x = 1, y = 2, time = 5 }]"
+)]
 pub enum PeopleList {
     /// A CSV file.
     File(PathBuf),
@@ -144,13 +157,20 @@ impl<const N: usize> From<[(&str, f64); N]> for Shares {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(
     untagged,
-    expecting = "expected a point such as [3, 4] or a WKT polygon"
+    expecting = "expected a point such as [3, 4], a WKT polygon, or { floor = 'NAME', at = [3, 4] }"
 )]
 pub enum WaypointSpec {
     /// Reached from close by.
     Point([f64; 2]),
     /// Reached by entering it.
     Area(Shape),
+    /// On another floor than the group's.
+    OnFloor {
+        /// Its name.
+        floor: String,
+        /// A point or an area there.
+        at: Box<WaypointSpec>,
+    },
 }
 
 /// How people choose their way out.

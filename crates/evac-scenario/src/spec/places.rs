@@ -8,8 +8,16 @@ use serde::{Deserialize, Serialize};
 use super::shape::Shape;
 
 spec! {
-    /// A floor. Give one of `file`, `wkt` and `funnel_room`.
+    /// A floor. Give one of `file`, `wkt`, `funnel_room` and `like`.
     FloorSpec {
+        /// Unique among the floors.
+        name: String,
+        /// Its height.
+        elevation: f64,
+        /// The name of a floor whose plan it has too, without the exits.
+        like: String,
+        /// When its people's premovement begins; at the start by default.
+        alarm_at: f64,
         /// A `.wkt` or `.dxf` plan.
         file: PathBuf,
         /// The walkable area, with obstacles as holes.
@@ -28,6 +36,46 @@ spec! {
         /// Round obstacles.
         columns: Vec<ColumnSpec>,
     }
+}
+
+spec! {
+    /// A stair, whose flights and landings are built behind its doors.
+    StairSpec {
+        /// Unique among the stairs.
+        name: String,
+        /// Of a flight, from wall to wall.
+        width: f64,
+        /// The height of a step; 0.175 by default.
+        riser: f64,
+        /// The depth of a step; 0.28 by default.
+        tread: f64,
+        /// Dog-leg by default.
+        shape: StairShape,
+        /// Whether it is closed throughout.
+        closed: bool,
+        /// Nobody enters it until then.
+        opens_at: f64,
+        /// Nobody enters it from then on. Those on it go on.
+        closes_at: f64,
+        ; exactly
+        /// From one door to the next; by default as few as have at most 18 steps each.
+        flights: u32,
+        ; lists
+        /// By the name of a floor, a line in that floor's outline.
+        doors: BTreeMap<String, Shape>,
+    }
+}
+
+/// How a stair's flights follow each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum StairShape {
+    /// Each turns back beside the last.
+    #[default]
+    #[serde(alias = "dogleg")]
+    DogLeg,
+    /// In one line.
+    Straight,
 }
 
 /// Rooms of a drawing, by name.
@@ -88,6 +136,8 @@ spec! {
     ExitSpec {
         /// Unique among the exits.
         name: String,
+        /// The name of its floor, if there are several.
+        floor: String,
         /// A door from post to post, in the outline or across an opening.
         line: Shape,
         /// Whoever's centre enters it is out. At a door, it becomes that door.
@@ -106,6 +156,8 @@ spec! {
     DoorSpec {
         /// Unique among the doors.
         name: String,
+        /// The name of its floor, if there are several.
+        floor: String,
         /// From post to post.
         line: Shape,
         /// Whether it is wall throughout.
@@ -126,16 +178,25 @@ spec! {
     LineSpec {
         /// Unique among the lines.
         name: String,
+        /// The name of its floor, if there are several.
+        floor: String,
         /// It is crossed in either direction.
         line: Shape,
     }
 }
 
 spec! {
-    /// An area that multiplies the desired speed. Give `speed_factor`, or `uphill`, `up` and `down`.
+    /// An area that is reported by its name, becomes blocked, or multiplies the desired speed. For
+    /// that give `speed_factor`, or `uphill`, `up` and `down`.
     ZoneSpec {
-        /// For pictures.
+        /// Makes results tell when it was cleared.
         name: String,
+        /// The name of its floor, if there are several.
+        floor: String,
+        /// From then on nobody enters it, and those inside leave it.
+        blocked_at: f64,
+        /// When its factors begin to hold; at the start by default.
+        starts_at: f64,
         /// Where zones overlap, the slowest counts.
         area: Shape,
         /// In place of `area`: rooms of the drawing.

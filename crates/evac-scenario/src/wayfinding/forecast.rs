@@ -30,6 +30,8 @@ pub(crate) struct Trip {
     /// Of the route, in m of level floor.
     pub length: f64,
     pub speed: f64,
+    /// Of the person, in m.
+    pub elevation: f32,
 }
 
 /// The gate at which somebody will wait longest.
@@ -77,6 +79,9 @@ impl Forecast {
             let (time, Some(link)) = (f32::from_bits(bits), routes.get(link)) else {
                 continue;
             };
+            if !network.is_in_ken(network.portal(link.portal), trips[index as usize].elevation) {
+                continue;
+            }
             let opening = network.portal(link.portal).opening;
             let (gate, passages) = (
                 gates.get(opening),
@@ -124,15 +129,24 @@ impl Forecast {
             .is_none_or(|queue| queue.passages.is_empty() && queue.change == 0.0)
     }
 
-    /// The time that a trip takes, in s.
-    pub fn duration(&self, network: &Network, routes: &Routes, gates: &Gates, trip: Trip) -> f64 {
+    /// The time that a trip takes in s, and the part of it that lies beyond what the person knows of queues.
+    pub fn duration(
+        &self,
+        network: &Network,
+        routes: &Routes,
+        gates: &Gates,
+        trip: Trip,
+    ) -> (f64, f64) {
         let (mut time, mut length, mut link) = (0.0, trip.length, trip.link);
         while let Some(gate) = routes.gate_from(link) {
+            if !network.is_in_ken(network.portal(gate.portal), trip.elevation) {
+                return (time + length / trip.speed, gate.remaining / trip.speed);
+            }
             let arrival = time + (length - gate.remaining).max(0.0) / trip.speed;
             time = self.through(gates, network.portal(gate.portal).opening, arrival);
             (length, link) = (gate.remaining.min(length), gate.next);
         }
-        time + length / trip.speed
+        (time + length / trip.speed, 0.0)
     }
 
     /// Adds people to the queues of a route, or takes them away.
@@ -141,10 +155,14 @@ impl Forecast {
         network: &Network,
         routes: &Routes,
         gates: &Gates,
-        mut link: u32,
+        trip: Trip,
         people: f64,
     ) {
-        while let Some(gate) = routes.gate_from(link) {
+        let mut link = trip.link;
+        while let Some(gate) = routes
+            .gate_from(link)
+            .filter(|gate| network.is_in_ken(network.portal(gate.portal), trip.elevation))
+        {
             let opening = network.portal(gate.portal).opening;
             if let Some(queue) = self.queues.get_mut(opening as usize) {
                 queue.change += people / gates.get(opening).capacity();

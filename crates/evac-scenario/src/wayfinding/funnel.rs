@@ -70,7 +70,15 @@ pub(crate) fn heading(
     };
     let (mut left, mut right) = (unbounded(f64::INFINITY), unbounded(f64::NEG_INFINITY));
     let (mut ends, mut last) = ([DVec2::NAN; 2], first);
+    // Beyond a seam: where the walker is in the coordinates there, and the turn that leads back.
+    let (mut position, mut back) = (walker.position, DVec2::X);
     for (index, link) in routes.from(walker.link).take(LOOK_AHEAD) {
+        if let Some(onward) = network
+            .move_at(network.portal(last.portal))
+            .filter(|_| index != walker.link)
+        {
+            (position, back) = (onward.point(position), onward.inverse().direction(back));
+        }
         let portal = network.portal(link.portal);
         for (side, end) in [portal.span.start, portal.span.end].into_iter().enumerate() {
             let lane = lane
@@ -79,7 +87,7 @@ pub(crate) fn heading(
             if std::mem::replace(&mut ends[side], end) == end && index != first.opening {
                 continue;
             }
-            let (towards, distance) = (end - walker.position).normalize_and_length();
+            let (towards, distance) = back.rotate(end - position).normalize_and_length();
             let has_other_lane = in_bend && lane.is_none();
             let fans_out = index == first.opening
                 && !has_other_lane
@@ -116,11 +124,12 @@ pub(crate) fn heading(
     }
     let portal = network.portal(last.portal);
     let end = match last.next {
-        NONE => aim(portal.to, walker.position)
-            .unwrap_or_else(|| portal.span.nearest(walker.position) + portal.span.normal() * 0.01),
+        NONE => aim(portal.to, position)
+            .filter(|_| portal.seam == NONE)
+            .unwrap_or_else(|| portal.span.nearest(position) + portal.span.normal() * 0.01),
         _ => last.point,
     };
-    let free = bound(end - walker.position, end.distance(walker.position));
+    let free = bound(back.rotate(end - position), end.distance(position));
     let chosen = if free.angle > left.angle {
         left
     } else if free.angle < right.angle {

@@ -96,9 +96,9 @@ impl Gates {
             let portal = network.portal(crossing.portal);
             let gate = &mut self.gates[portal.opening as usize];
             let count = if crossing.is_undone { -1 } else { 1 };
-            // Where a zone slows people, as on a stair, the limit falls with their speed.
+            // Where a zone or a flight slows people, the limit falls too.
             let factors = [portal.from, portal.to]
-                .map(|cell| network.speed_factor(cell, portal.span.normal()));
+                .map(|cell| network.flow_factor(cell, portal.span.normal()));
             gate.excess += f64::from(count) / factors[0].min(factors[1]).min(1.0);
             gate.recent_flow += f64::from(count) / MEMORY;
             gate.first = if gate.people == 0 { time } else { gate.first };

@@ -71,7 +71,7 @@ impl Routes {
         let portal = network.portal(first.portal);
         let nearest = portal.span.nearest(point);
         let by_nearest = network.effort(portal.from, nearest - point)
-            + self.length_on(network, nearest, first.next);
+            + self.length_on(network, network.beyond(portal, nearest), first.next);
         by_nearest.min(network.effort(portal.from, first.point - point) + first.remaining)
     }
 
@@ -117,7 +117,7 @@ impl Routes {
             portal,
             point,
             next,
-            remaining: self.length_on(network, point, next),
+            remaining: self.length_on(network, network.beyond(own, point), next),
             opening: if opening.is_some() {
                 index
             } else {

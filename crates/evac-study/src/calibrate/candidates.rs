@@ -34,7 +34,9 @@ pub(crate) struct Candidate {
 impl Candidate {
     pub fn apply(&self, scenario: &Scenario) -> Result<Scenario, Error> {
         Ok(match &self.model {
-            Some((model, people)) => with_people(scenario, *people)?.with_model(model.clone(), "rules"),
+            Some((model, people)) => {
+                with_people(scenario, *people)?.with_model(model.clone(), "rules")
+            }
             None => {
                 let model = with_values(scenario.model_spec(), &self.moved)?;
                 scenario.edit(|spec| spec.model = Some(model))?

@@ -9,8 +9,6 @@ mod target;
 
 use std::path::{Path, PathBuf};
 
-
-
 use evac::LearnedModel;
 use evac_scenario::{Override, Proceed, Progress, Tracker};
 use rayon::prelude::*;
@@ -75,8 +73,8 @@ pub struct Agreement {
     pub simulated: Option<f64>,
     /// By how many tolerances it misses.
     pub misfit: f64,
-#[serde(skip)]
-is_time: bool,
+    #[serde(skip)]
+    is_time: bool,
 }
 
 /// What a target asks of its value.
@@ -95,7 +93,9 @@ pub enum Goal {
 impl Agreement {
     /// Above zero if the figure is too high. A jam is an endless time, and no flow or speed.
     fn signed_misfit(&self) -> f64 {
-        let is_high = self.simulated.map_or(self.is_time, |figure| figure > self.target);
+        let is_high = self
+            .simulated
+            .map_or(self.is_time, |figure| figure > self.target);
         if is_high { self.misfit } else { -self.misfit }
     }
 }
@@ -181,10 +181,19 @@ impl Calibration {
             let weight = (self.targets.len() as f64).sqrt().recip();
             let misfits = |point: &[f64], round: u64| {
                 let seed = first.seed() + CHECK_RUNS + round * self.keys.runs;
-                let agreements = space.candidate(point).and_then(|candidate| self.agreements(&candidate, seed..seed + self.keys.runs));
+                let agreements = space
+                    .candidate(point)
+                    .and_then(|candidate| self.agreements(&candidate, seed..seed + self.keys.runs));
                 // A law that cannot be run is as bad as one that jams.
-                let signed = agreements.map_or(vec![FAILED; self.targets.len()], |all| all.iter().map(Agreement::signed_misfit).collect());
-                Ok::<_, Error>(signed.into_iter().map(|misfit| weight * softened(misfit)).collect())
+                let signed = agreements.map_or(vec![FAILED; self.targets.len()], |all| {
+                    all.iter().map(Agreement::signed_misfit).collect()
+                });
+                Ok::<_, Error>(
+                    signed
+                        .into_iter()
+                        .map(|misfit| weight * softened(misfit))
+                        .collect(),
+                )
             };
             point = search.run(misfits, &Tracker::new(generations as u64, on_progress))?;
         }
@@ -198,6 +207,10 @@ impl Calibration {
         candidate: &Candidate,
         seeds: std::ops::Range<u64>,
     ) -> Result<Vec<Agreement>, Error> {
-        in_order(self.targets.par_iter().map(|target| target.agreement(&candidate.apply(target.scenario())?, seeds.clone())))
+        in_order(
+            self.targets.par_iter().map(|target| {
+                target.agreement(&candidate.apply(target.scenario())?, seeds.clone())
+            }),
+        )
     }
 }

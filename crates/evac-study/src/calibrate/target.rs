@@ -158,7 +158,10 @@ impl Target {
             name: self.name.clone(),
             target: self.value,
             goal: self.goal,
-            simulated, misfit, is_time: matches!(self.figure, Figure::EvacuationTime), })
+            simulated,
+            misfit,
+            is_time: matches!(self.figure, Figure::EvacuationTime),
+        })
     }
 
     fn simulate(&self, scenario: &Scenario, seed: u64) -> Result<Option<f64>, Error> {

@@ -8,10 +8,11 @@ use super::contents::centre;
 /// The parts of the floor from which no exit can be reached, largest first.
 pub(super) fn cut_off_areas(scenario: &Scenario) -> Vec<Finding> {
     let finding = |(place, area): (sfm_core::DVec2, f64)| {
-        let [x, y] = place.to_array();
-        let message =
-            format!("no open exit can be reached from the {area:.1} m² around ({x:.2}, {y:.2})");
-        Finding::warning(message, Some([x, y]))
+        let message = format!(
+            "no open exit can be reached from the {area:.1} m² around {}",
+            scenario.layout().show(place)
+        );
+        Finding::warning(message, Some(place.into()))
     };
     scenario.cut_off_places().into_iter().map(finding).collect()
 }
@@ -37,7 +38,7 @@ pub(super) fn impassable_exits(layout: &Layout, gap: f64) -> Vec<Finding> {
     let finding = |exit: &Exit| {
         let message = format!(
             "some people cannot use an exit: {}",
-            exit.obstruction(&layout.floor, gap)?
+            exit.obstruction(layout, gap)?
         );
         Some(Finding::warning(message, Some(centre(&exit.area))))
     };

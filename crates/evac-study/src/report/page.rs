@@ -6,7 +6,6 @@ use askama::Template;
 use evac_draw::Colour;
 use evac_scenario::{Ensemble, Passage, Statistics};
 
-
 use super::figures::{self, PassageRow};
 use super::inputs::{self, Inputs};
 use super::maps::{self, Map, MapRow};
@@ -72,7 +71,7 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
         let mut replay = case.replay.clone();
         replay.thin_to(MOST_POSITIONS / cases.len());
         player.add_pane(&replay, &case.scenario)?;
-let ensemble = &case.ensemble;
+        let ensemble = &case.ensemble;
         let rows = |(kind, passages): (_, Vec<Passage>)| {
             (
                 kind,
@@ -111,7 +110,7 @@ let ensemble = &case.ensemble;
     );
     let has_spread = |case: &Case| case.ensemble.runs.len() - case.ensemble.unfinished() > 1;
     player.add_scene("", views.iter().copied().enumerate());
-let page = Page {
+    let page = Page {
         title: cases[0].ensemble.scenario.clone(),
         version: env!("CARGO_PKG_VERSION"),
         style: STYLE,

@@ -38,9 +38,7 @@ impl Player {
 
     /// Adds a choice of panes, each with the part of its plan to show. The first is shown at first.
     pub fn add_scene(&mut self, label: &str, views: impl IntoIterator<Item = (usize, Rect)>) {
-        let view = |(pane, view): (usize, Rect)| {
-            json!({ "pane": pane, "centre": <[f64; 2]>::from(view.center() - self.origins[pane]), "size": [view.width(), view.height()] })
-        };
+        let view = |(pane, view): (usize, Rect)| json!({ "pane": pane, "centre": <[f64; 2]>::from(view.center() - self.origins[pane]), "size": [view.width(), view.height()] });
         let views = Vec::from_iter(views.into_iter().map(view));
         self.scenes.push(json!({ "label": label, "views": views }));
     }

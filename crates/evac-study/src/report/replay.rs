@@ -64,11 +64,20 @@ impl Replay {
         let track = |trail: &Trail| {
             let first_frame = (trail.start() / FINEST_INTERVAL).ceil() as usize;
             let point = |frame: usize| {
-                let steps = ((trail.at(frame as f64 * FINEST_INTERVAL) - replay.origin) / STEP).round();
+                let steps =
+                    ((trail.at(frame as f64 * FINEST_INTERVAL) - replay.origin) / STEP).round();
                 [steps.x as i32, steps.y as i32, 0]
             };
-            let points = (first_frame..=(trail.end() / FINEST_INTERVAL) as usize).map(point).collect();
-            Track { first_frame, radius, left_at: Some(trail.end()), injured_at: None, points }
+            let points = (first_frame..=(trail.end() / FINEST_INTERVAL) as usize)
+                .map(point)
+                .collect();
+            Track {
+                first_frame,
+                radius,
+                left_at: Some(trail.end()),
+                injured_at: None,
+                points,
+            }
         };
         replay.tracks = trails.iter().step_by(replay.sampling).map(track).collect();
         replay.time = trails.iter().map(Trail::end).fold(0.0, f64::max);

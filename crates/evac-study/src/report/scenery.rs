@@ -73,7 +73,7 @@ pub(super) fn to_json(scenario: &Scenario, origin: Coord) -> Value {
         rooms.map(|room| json!({ "name": room.name, "rings": [point(room.centre.into())] }));
     json!({
         "floor": rings(&layout.floor.walkable),
-        
+
         "exits": Vec::from_iter(exits),
         "doors": Vec::from_iter(doors),
         "barriers": Vec::from_iter(barriers),

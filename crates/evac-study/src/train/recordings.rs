@@ -24,8 +24,10 @@ const TOLERANCES: [f64; 4] = [0.04, 0.08, 0.2, 0.3];
 const PREDICTION_COST: f64 = 12.0;
 /// Errors of prediction below this, in m, count by their square, and larger ones by their size.
 const SWAY: f64 = 0.05;
+/// This share of the rounds takes steps of this length, in s, which halves their cost.
+const ROUGH: (f64, f64) = (0.7, 0.05);
 /// In all, for each trial.
-const PREDICTIONS: usize = 3000;
+const PREDICTIONS: usize = 2000;
 /// Takes the search's seeds far from those on which a law is judged.
 const FIRST_SEED: u64 = 1 << 40;
 /// What the learned law remembers as its source.
@@ -72,7 +74,10 @@ pub fn train_from_recordings<P: Proceed>(
     effort: Effort,
     on_progress: impl Fn(Progress) -> P + Sync,
 ) -> Result<LearnedModel, TrainError> {
-    let refused = [("the layout per-axis", training.layout != Layout::Pairwise), ("one-pass learning", training.one_pass)];
+    let refused = [
+        ("the layout per-axis", training.layout != Layout::Pairwise),
+        ("one-pass learning", training.one_pass),
+    ];
     if let Some((setting, _)) = refused.into_iter().find(|(_, is_given)| *is_given) {
         return Err(TrainError::NotFromRecordings(setting));
     }
@@ -82,31 +87,63 @@ pub fn train_from_recordings<P: Proceed>(
     let governed = |point: &[f64]| {
         let model = curves.model(TEACHER, point)?;
         let forces = model.force_model()?;
-        let govern = |scenario| Ok(with_people(scenario, model.people())?.with_model(forces.clone(), TEACHER));
+        let govern = |scenario| {
+            Ok(with_people(scenario, model.people())?.with_model(forces.clone(), TEACHER))
+        };
         scenarios.iter().map(govern).collect()
     };
-    let point = evidence.search(vec![0.0; bounds.len()], bounds, 1.0, effort, governed, on_progress)?;
+    let point = evidence.search(
+        vec![0.0; bounds.len()],
+        bounds,
+        1.0,
+        effort,
+        governed,
+        on_progress,
+    )?;
     let rules = curves.model(TEACHER, &point)?;
     if training.learner == Learner::Infgmn {
         return Ok(rules);
     }
-    let network = Teacher::from_pairs(&rules.pair_law()?, TEACHER)?.learn(training)?.model;
+    let network = Teacher::from_pairs(&rules.pair_law()?, TEACHER)?
+        .learn(training)?
+        .model;
     Ok(network.with_people(rules.people()))
 }
 
 /// Fits the formula's parameters and its people in the same way, from the preset `measured`.
-pub fn fit_formula<P: Proceed>(scenarios: &[Scenario], effort: Effort, on_progress: impl Fn(Progress) -> P + Sync) -> Result<ModelSpec, TrainError> {
-    let measured = |scenario: &Scenario| scenario.with_overrides(&[Override::new("model", "{ preset = 'measured' }")]);
+pub fn fit_formula<P: Proceed>(
+    scenarios: &[Scenario],
+    effort: Effort,
+    on_progress: impl Fn(Progress) -> P + Sync,
+) -> Result<ModelSpec, TrainError> {
+    let measured = |scenario: &Scenario| {
+        scenario.with_overrides(&[Override::new("model", "{ preset = 'measured' }")])
+    };
     let scenarios: Vec<_> = scenarios.iter().map(measured).collect::<Result<_, _>>()?;
     let evidence = Evidence::of(&scenarios)?;
     let ranges = BTreeMap::from(FORMULA.map(|(name, range)| (name.to_owned(), range)));
-    let space = Space::of_parameters(scenarios[0].model_spec(), &ranges).map_err(|cause| crate::calibrate::Error::File { path: "measured".into(), cause })?;
+    let space = Space::of_parameters(scenarios[0].model_spec(), &ranges).map_err(|cause| {
+        crate::calibrate::Error::File {
+            path: "measured".into(),
+            cause,
+        }
+    })?;
     let governed = |point: &[f64]| {
         let candidate = space.candidate(point)?;
-        scenarios.iter().map(|scenario| Ok(candidate.apply(scenario)?)).collect()
+        scenarios
+            .iter()
+            .map(|scenario| Ok(candidate.apply(scenario)?))
+            .collect()
     };
     // The ranges span about three units of the logarithm.
-    let point = evidence.search(space.start(), vec![[0.0, 1.0]; FORMULA.len()], 1.0 / 3.0, effort, governed, on_progress)?;
+    let point = evidence.search(
+        space.start(),
+        vec![[0.0, 1.0]; FORMULA.len()],
+        1.0 / 3.0,
+        effort,
+        governed,
+        on_progress,
+    )?;
     match space.candidate(&point)?.law {
         Calibrated::Parameters(model) => Ok(*model),
         Calibrated::Rules(_) => Err(TrainError::NotFromRecordings("a rule base")),
@@ -125,11 +162,25 @@ struct Evidence {
 impl Evidence {
     fn of(scenarios: &[Scenario]) -> Result<Self, validate::Error> {
         scenarios.first().ok_or(validate::Error::Empty)?;
-        let recordings: Vec<_> = scenarios.iter().map(Recording::new).collect::<Result<_, _>>()?;
-        let snapshots = Vec::from_iter(recordings.iter().map(|one| one.snapshots(PREDICTIONS / recordings.len() + 1)));
-        let errors = snapshots.iter().flatten().flat_map(Snapshot::errors_of_keeping);
+        let recordings: Vec<_> = scenarios
+            .iter()
+            .map(Recording::new)
+            .collect::<Result<_, _>>()?;
+        let snapshots = Vec::from_iter(
+            recordings
+                .iter()
+                .map(|one| one.snapshots(PREDICTIONS / recordings.len() + 1)),
+        );
+        let errors = snapshots
+            .iter()
+            .flatten()
+            .flat_map(Snapshot::errors_of_keeping);
         let keeping = validate::mean(errors.map(DVec2::length)).unwrap_or(0.0) + SWAY;
-        Ok(Self { recordings, snapshots, keeping })
+        Ok(Self {
+            recordings,
+            snapshots,
+            keeping,
+        })
     }
 
     /// `unit` is the length of a step that changes a number by the factor e, and `governed` gives the
@@ -144,11 +195,30 @@ impl Evidence {
         on_progress: impl Fn(Progress) -> P + Sync,
     ) -> Result<Vec<f64>, TrainError> {
         let seed = self.recordings[0].scenario.seed();
-        let env = |name: &str, default: f64| std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default);
-        let search = Search { start, bounds, step: env("STEP", 0.25) * unit, pull: env("PULL", 0.03) / (unit * unit), rounds: effort.rounds, pairs: 10, seed };
+        let env = |name: &str, default: f64| {
+            std::env::var(name)
+                .ok()
+                .and_then(|text| text.parse().ok())
+                .unwrap_or(default)
+        };
+        let search = Search {
+            start,
+            bounds,
+            step: env("STEP", 0.25) * unit,
+            pull: env("PULL", 0.03) / (unit * unit),
+            rounds: effort.rounds,
+            pairs: 10,
+            seed,
+        };
         let misfits = |point: &[f64], round: u64| {
-            let seed = seed.wrapping_add(FIRST_SEED + round);
-            Ok(self.misfits(&governed(point)?, seed)?)
+            let mut scenarios = governed(point)?;
+            if (round as f64) < ROUGH.0 * effort.rounds as f64 {
+                let rough = |scenario: &Scenario| {
+                    scenario.edit(|spec| spec.run.get_or_insert_default().time_step = Some(ROUGH.1))
+                };
+                scenarios = scenarios.iter().map(rough).collect::<Result<_, _>>()?;
+            }
+            Ok(self.misfits(&scenarios, seed.wrapping_add(FIRST_SEED + round))?)
         };
         search.run(misfits, &Tracker::new(effort.rounds as u64, on_progress))
     }
@@ -157,17 +227,40 @@ impl Evidence {
     fn misfits(&self, scenarios: &[Scenario], seed: u64) -> Result<Vec<f64>, evac_scenario::Error> {
         let (mut misfits, weight) = (Vec::new(), 1.0 / self.recordings.len() as f64);
         for (recording, scenario) in self.recordings.iter().zip(scenarios) {
-            let simulated = recording.simulate(scenario, seed, 1.5 * recording.duration + 10.0)?.passages;
-            let [simulated, recorded] = [&simulated, &recording.recorded]
-                .map(|crowd| [crowd.flow(), crowd.passage(1.0), crowd.passage(0.25), crowd.dwell].map(|figure| figure.max(1e-3)));
-            let misfit = |figure: usize| softened((simulated[figure] / recorded[figure]).ln() / TOLERANCES[figure]);
+            let simulated = recording
+                .simulate(scenario, seed, 1.5 * recording.duration + 10.0)?
+                .passages;
+            let [simulated, recorded] = [&simulated, &recording.recorded].map(|crowd| {
+                [
+                    crowd.flow(),
+                    crowd.passage(1.0),
+                    crowd.passage(0.25),
+                    crowd.dwell,
+                ]
+                .map(|figure| figure.max(1e-3))
+            });
+            let misfit = |figure: usize| {
+                softened((simulated[figure] / recorded[figure]).ln() / TOLERANCES[figure])
+            };
             misfits.extend((0..TOLERANCES.len()).map(|figure| misfit(figure) * weight.sqrt()));
         }
         for (snapshots, scenario) in self.snapshots.iter().zip(scenarios) {
-            let errors: Vec<_> = snapshots.iter().map(|snapshot| snapshot.errors(scenario)).collect::<Result<_, _>>()?;
+            let errors: Vec<_> = snapshots
+                .iter()
+                .map(|snapshot| snapshot.errors(scenario))
+                .collect::<Result<_, _>>()?;
             let errors = errors.concat();
-            let cost = std::env::var("PC").ok().and_then(|t| t.parse().ok()).unwrap_or(PREDICTION_COST) * weight / (self.keeping * errors.len() as f64);
-            misfits.extend(errors.iter().flat_map(|error| (error * (cost / (error.length() + SWAY)).sqrt()).to_array()));
+            let cost = std::env::var("PC")
+                .ok()
+                .and_then(|t| t.parse().ok())
+                .unwrap_or(PREDICTION_COST)
+                * weight
+                / (self.keeping * errors.len() as f64);
+            misfits.extend(
+                errors
+                    .iter()
+                    .flat_map(|error| (error * (cost / (error.length() + SWAY)).sqrt()).to_array()),
+            );
         }
         Ok(misfits)
     }

@@ -25,8 +25,8 @@ use serde::Serialize;
 use sfm_core::DVec2;
 
 pub(crate) use prediction::Snapshot;
-use recording::{INTERVAL, Passages};
 pub(crate) use recording::Recording;
+use recording::{INTERVAL, Passages};
 
 /// The most predictions of two seconds that are made of one recording.
 const PREDICTIONS: usize = 5000;
@@ -39,10 +39,14 @@ pub enum Error {
     #[error("give at least one scenario with a recording")]
     Empty,
     /// The scenario of this name has no recording.
-    #[error("`{0}` has no recording; give a group such as recording = {{ file = \"run.txt\", units = \"m\", fps = 25 }}")]
+    #[error(
+        "`{0}` has no recording; give a group such as recording = {{ file = \"run.txt\", units = \"m\", fps = 25 }}"
+    )]
     NoRecording(String),
     /// Nothing can be measured in the scenario of this name.
-    #[error("fewer than two recorded people of `{0}` walk a metre and cross its first line; move the line, or leave it out")]
+    #[error(
+        "fewer than two recorded people of `{0}` walk a metre and cross its first line; move the line, or leave it out"
+    )]
     NoCrossings(String),
     /// A run failed.
     #[error(transparent)]
@@ -86,11 +90,11 @@ pub struct Replication {
     pub passage_error: Option<f64>,
     /// None if nobody is in view for long enough.
     pub prediction: Option<Prediction>,
-#[serde(skip)]
-pub(crate) scenario: Scenario,
-/// The recorded crowd, and the simulated one of the first seed.
-#[serde(skip)]
-pub(crate) trails: [Vec<Trail>; 2],
+    #[serde(skip)]
+    pub(crate) scenario: Scenario,
+    /// The recorded crowd, and the simulated one of the first seed.
+    #[serde(skip)]
+    pub(crate) trails: [Vec<Trail>; 2],
 }
 
 /// The mean distance from a person's real place after 2 s among the recorded neighbours, in m.
@@ -132,14 +136,31 @@ pub struct Validation {
 }
 
 /// Simulates each scenario on so many seeds. Progress counts the runs.
-pub fn validate<P: Proceed>(scenarios: &[Scenario], runs: u64, on_progress: impl Fn(Progress) -> P + Sync) -> Result<Validation, Error> {
+pub fn validate<P: Proceed>(
+    scenarios: &[Scenario],
+    runs: u64,
+    on_progress: impl Fn(Progress) -> P + Sync,
+) -> Result<Validation, Error> {
     let (first, runs) = (scenarios.first().ok_or(Error::Empty)?, runs.max(1));
     let tracker = Tracker::new(runs.saturating_mul(scenarios.len() as u64), on_progress);
-    let recordings: Vec<_> = scenarios.iter().map(Recording::new).collect::<Result<_, _>>()?;
-    let all = in_order(recordings.par_iter().map(|recording| recording.replicate(runs, &tracker)))?;
+    let recordings: Vec<_> = scenarios
+        .iter()
+        .map(Recording::new)
+        .collect::<Result<_, _>>()?;
+    let all = in_order(
+        recordings
+            .par_iter()
+            .map(|recording| recording.replicate(runs, &tracker)),
+    )?;
     let errors = |error: fn(&Replication) -> Option<f64>| {
-        let sizes: Vec<f64> = all.iter().map(|one| error(one).map(f64::abs)).collect::<Option<_>>()?;
-        Some(Errors { mean: mean(sizes.iter().copied())?, worst: sizes.into_iter().fold(0.0, f64::max) })
+        let sizes: Vec<f64> = all
+            .iter()
+            .map(|one| error(one).map(f64::abs))
+            .collect::<Option<_>>()?;
+        Some(Errors {
+            mean: mean(sizes.iter().copied())?,
+            worst: sizes.into_iter().fold(0.0, f64::max),
+        })
     };
     let predictions = || all.iter().filter_map(|one| one.prediction);
     Ok(Validation {
@@ -148,14 +169,23 @@ pub fn validate<P: Proceed>(scenarios: &[Scenario], runs: u64, on_progress: impl
         runs,
         flow_error: errors(|one| one.flow_error),
         passage_error: errors(|one| one.passage_error),
-        prediction: Prediction::of(predictions().map(|one| one.law), predictions().map(|one| one.keep_velocity)),
+        prediction: Prediction::of(
+            predictions().map(|one| one.law),
+            predictions().map(|one| one.keep_velocity),
+        ),
         scenarios: all,
     })
 }
 
 impl Prediction {
-    fn of(law: impl Iterator<Item = f64>, keep_velocity: impl Iterator<Item = f64>) -> Option<Self> {
-        Some(Self { law: mean(law)?, keep_velocity: mean(keep_velocity)? })
+    fn of(
+        law: impl Iterator<Item = f64>,
+        keep_velocity: impl Iterator<Item = f64>,
+    ) -> Option<Self> {
+        Some(Self {
+            law: mean(law)?,
+            keep_velocity: mean(keep_velocity)?,
+        })
     }
 }
 
@@ -163,51 +193,90 @@ impl Recording {
     fn replicate(&self, runs: u64, tracker: &Tracker<'_>) -> Result<Replication, Error> {
         let scenario = &self.scenario;
         let all = in_order((0..runs as usize).into_par_iter().map(|run| {
-            let simulated = self.simulate(scenario, scenario.seed().wrapping_add(run as u64), self.patience())?;
+            let simulated = self.simulate(
+                scenario,
+                scenario.seed().wrapping_add(run as u64),
+                self.patience(),
+            )?;
             tracker.advance(1.0)?;
-            let figures = simulated.finished.then(|| self.figures(simulated.trails.iter().flatten(), &simulated.passages));
-            let trails = Vec::from_iter(simulated.trails.into_iter().flatten().filter(|_| run == 0));
-Ok::<_, Error>((figures.transpose()?, trails))
-}))?;
-let (all, trails): (Vec<_>, Vec<_>) = all.into_iter().unzip();
-        let simulated = all.into_iter().collect::<Option<Vec<Figures>>>().map(|all| {
-            let over_seeds = |figure: fn(&Figures) -> f64| mean(all.iter().map(figure)).unwrap_or_default();
-            Figures {
-                flow: over_seeds(|one| one.flow),
-                passage: over_seeds(|one| one.passage),
-                density: over_seeds(|one| one.density),
-                speed: over_seeds(|one| one.speed),
-                ..all[0].clone()
-            }
-        });
+            let figures = simulated
+                .finished
+                .then(|| self.figures(simulated.trails.iter().flatten(), &simulated.passages));
+            let trails =
+                Vec::from_iter(simulated.trails.into_iter().flatten().filter(|_| run == 0));
+            Ok::<_, Error>((figures.transpose()?, trails))
+        }))?;
+        let (all, trails): (Vec<_>, Vec<_>) = all.into_iter().unzip();
+        let simulated = all
+            .into_iter()
+            .collect::<Option<Vec<Figures>>>()
+            .map(|all| {
+                let over_seeds =
+                    |figure: fn(&Figures) -> f64| mean(all.iter().map(figure)).unwrap_or_default();
+                Figures {
+                    flow: over_seeds(|one| one.flow),
+                    passage: over_seeds(|one| one.passage),
+                    density: over_seeds(|one| one.density),
+                    speed: over_seeds(|one| one.speed),
+                    ..all[0].clone()
+                }
+            });
         let recorded = self.figures(self.people.iter().map(|(_, trail)| trail), &self.recorded)?;
         let snapshots = self.snapshots(PREDICTIONS);
-        let errors = in_order(snapshots.par_iter().map(|snapshot| snapshot.errors(scenario)))?;
+        let errors = in_order(
+            snapshots
+                .par_iter()
+                .map(|snapshot| snapshot.errors(scenario)),
+        )?;
         let kept = snapshots.iter().flat_map(Snapshot::errors_of_keeping);
         Ok(Replication {
             name: scenario.name().to_owned(),
             people: self.people.len(),
             flow_error: simulated.as_ref().map(|own| own.flow / recorded.flow - 1.0),
-            passage_error: simulated.as_ref().map(|own| own.passage / recorded.passage - 1.0),
-            prediction: Prediction::of(errors.into_iter().flatten().map(DVec2::length), kept.map(DVec2::length)),
-            recorded, simulated, scenario: scenario.clone(),
-trails: [self.people.iter().map(|(_, trail)| trail.clone()).collect(), trails.concat()],
-})
+            passage_error: simulated
+                .as_ref()
+                .map(|own| own.passage / recorded.passage - 1.0),
+            prediction: Prediction::of(
+                errors.into_iter().flatten().map(DVec2::length),
+                kept.map(DVec2::length),
+            ),
+            recorded,
+            simulated,
+            scenario: scenario.clone(),
+            trails: [
+                self.people.iter().map(|(_, trail)| trail.clone()).collect(),
+                trails.concat(),
+            ],
+        })
     }
 
-    fn figures<'a>(&self, trails: impl Iterator<Item = &'a Trail>, passages: &Passages) -> Result<Figures, Error> {
+    fn figures<'a>(
+        &self,
+        trails: impl Iterator<Item = &'a Trail>,
+        passages: &Passages,
+    ) -> Result<Figures, Error> {
         let mut frames: Vec<Vec<Sample>> = Vec::new();
         for (id, trail) in (0..).zip(trails) {
-            for frame in (trail.start() / INTERVAL).ceil() as usize..=(trail.end() / INTERVAL) as usize {
+            for frame in
+                (trail.start() / INTERVAL).ceil() as usize..=(trail.end() / INTERVAL) as usize
+            {
                 frames.resize(frames.len().max(frame + 1), Vec::new());
-                frames[frame].push(Sample { id, position: trail.at(frame as f64 * INTERVAL).into(), ..Sample::default() });
+                frames[frame].push(Sample {
+                    id,
+                    position: trail.at(frame as f64 * INTERVAL).into(),
+                    ..Sample::default()
+                });
             }
         }
         let mut trajectories = Trajectories::new(1.0 / INTERVAL)?;
-        (0..).zip(&frames).try_for_each(|(frame, samples)| trajectories.push_frame(frame, samples))?;
-        let area = MultiPolygon::from(self.square).intersection(&self.scenario.layout().floor.walkable);
+        (0..)
+            .zip(&frames)
+            .try_for_each(|(frame, samples)| trajectories.push_frame(frame, samples))?;
+        let area =
+            MultiPolygon::from(self.square).intersection(&self.scenario.layout().floor.walkable);
         let [first, last] = passages.deciles().map(|time| (time / INTERVAL) as i64);
-        let AreaMeasure { density, speed, .. } = measure::area(&trajectories, &area, Some(first..=last))?;
+        let AreaMeasure { density, speed, .. } =
+            measure::area(&trajectories, &area, Some(first..=last))?;
         Ok(Figures {
             flow: passages.flow(),
             passage: passages.passage(1.0),
@@ -219,8 +288,14 @@ trails: [self.people.iter().map(|(_, trail)| trail.clone()).collect(), trails.co
 }
 
 /// Collected whole, so that the first error is the same on any number of threads.
-pub(crate) fn in_order<T: Send, E: Send>(results: impl IndexedParallelIterator<Item = Result<T, E>>) -> Result<Vec<T>, E> {
-    results.with_max_len(1).collect::<Vec<_>>().into_iter().collect()
+pub(crate) fn in_order<T: Send, E: Send>(
+    results: impl IndexedParallelIterator<Item = Result<T, E>>,
+) -> Result<Vec<T>, E> {
+    results
+        .with_max_len(1)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .collect()
 }
 
 pub(crate) fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {

@@ -57,7 +57,8 @@ impl Passages {
         times.sort_by(f64::total_cmp);
         [0.1, 0.9].map(|share| {
             let rank = share * times.len().saturating_sub(1) as f64;
-            let [low, high] = [rank.floor(), rank.ceil()].map(|rank| times.get(rank as usize).copied().unwrap_or(0.0));
+            let [low, high] = [rank.floor(), rank.ceil()]
+                .map(|rank| times.get(rank as usize).copied().unwrap_or(0.0));
             low + (high - low) * rank.fract()
         })
     }
@@ -71,7 +72,11 @@ impl Passages {
     /// The mean time from appearing to crossing, in s, of this share of the people, the earliest first.
     pub fn passage(&self, share: f64) -> f64 {
         let count = (share * self.times.len() as f64).ceil() as usize;
-        let spans = Vec::from_iter(self.times[..count].iter().map(|[due, crossed]| crossed - due));
+        let spans = Vec::from_iter(
+            self.times[..count]
+                .iter()
+                .map(|[due, crossed]| crossed - due),
+        );
         Statistics::of(&spans).map_or(0.0, |spans| spans.mean)
     }
 }
@@ -82,7 +87,11 @@ impl Recording {
         let (layout, name) = (scenario.layout(), scenario.name().to_owned());
         let mut people = Vec::new();
         for (index, group) in layout.groups.iter().enumerate() {
-            people.extend((0..).map(|row| (index, row)).zip(group.roster.trails.iter().cloned()));
+            people.extend(
+                (0..)
+                    .map(|row| (index, row))
+                    .zip(group.roster.trails.iter().cloned()),
+            );
         }
         if people.is_empty() {
             return Err(super::Error::NoRecording(name));
@@ -90,10 +99,17 @@ impl Recording {
         people.sort_by(|a, b| a.1.start().total_cmp(&b.1.start()));
         let (mut crossers, mut approaches) = (Vec::new(), Vec::new());
         for (person, (_, trail)) in people.iter().enumerate() {
-            let line = layout.lines.first().map_or_else(|| finish_of(trail), |line| line.line.clone());
+            let line = layout
+                .lines
+                .first()
+                .map_or_else(|| finish_of(trail), |line| line.line.clone());
             if let Some(time) = crossed_at(trail, &line) {
                 let mut before = trail.points().iter().rev().filter(|point| point.0 < time);
-                approaches.extend(before.find(|point| point.1.distance(trail.at(time)) >= SQUARE / 2.0).map(|point| point.1));
+                approaches.extend(
+                    before
+                        .find(|point| point.1.distance(trail.at(time)) >= SQUARE / 2.0)
+                        .map(|point| point.1),
+                );
                 crossers.push(Crosser { person, line });
             }
         }
@@ -103,9 +119,18 @@ impl Recording {
         let centre = middle_of(approaches);
         let mut recording = Self {
             scenario: scenario.clone(),
-            square: Rect::new((centre - SQUARE / 2.0).to_array(), (centre + SQUARE / 2.0).to_array()),
-            recorded: Passages { times: Vec::new(), dwell: 0.0 },
-            duration: people.iter().map(|(_, trail)| trail.end()).fold(0.0, f64::max),
+            square: Rect::new(
+                (centre - SQUARE / 2.0).to_array(),
+                (centre + SQUARE / 2.0).to_array(),
+            ),
+            recorded: Passages {
+                times: Vec::new(),
+                dwell: 0.0,
+            },
+            duration: people
+                .iter()
+                .map(|(_, trail)| trail.end())
+                .fold(0.0, f64::max),
             people,
             crossers,
         };
@@ -119,15 +144,20 @@ impl Recording {
     }
 
     /// Runs `scenario`, which is this recording's under some law, for at most `longest` s.
-    pub fn simulate(&self, scenario: &Scenario, seed: u64, longest: f64) -> Result<Simulated, Error> {
-        
+    pub fn simulate(
+        &self,
+        scenario: &Scenario,
+        seed: u64,
+        longest: f64,
+    ) -> Result<Simulated, Error> {
         let mut run = scenario.start(seed)?;
         let stride = (INTERVAL / run.time_step()).round().max(1.0) as u64;
         let mut by_id: Vec<Vec<(f64, DVec2)>> = Vec::new();
         for step in 0_u64.. {
-            
-            let present = step.is_multiple_of(stride).then(|| run.people().map(|(person, _)| person));
-            for person in run.leavers().iter().copied().chain(present.into_iter().flatten()) {
+            let present = step
+                .is_multiple_of(stride)
+                .then(|| run.people().map(|(person, _)| person));
+            for person in run.leavers().chain(present.into_iter().flatten()) {
                 by_id.resize(by_id.len().max(person.id as usize + 1), Vec::new());
                 by_id[person.id as usize].push((run.time(), person.position));
             }
@@ -135,9 +165,15 @@ impl Recording {
                 break;
             }
         }
-        let listed = (0..).zip(by_id).filter_map(|(id, points)| Some((run.listing(id)?, Trail::new(points)?)));
+        let listed = (0..)
+            .zip(by_id)
+            .filter_map(|(id, points)| Some((run.listing(id)?, Trail::new(points)?)));
         let mut listed = std::collections::BTreeMap::from_iter(listed);
-        let trails = Vec::from_iter(self.people.iter().map(|(listing, _)| listed.remove(listing)));
+        let trails = Vec::from_iter(
+            self.people
+                .iter()
+                .map(|(listing, _)| listed.remove(listing)),
+        );
         Ok(Simulated {
             passages: self.passages(|person| trails[person].as_ref(), run.time()),
             finished: run.result().ending == Ending::EveryoneOut,
@@ -149,11 +185,17 @@ impl Recording {
     fn passages<'a>(&self, trail_of: impl Fn(usize) -> Option<&'a Trail>, end: f64) -> Passages {
         let times = self.crossers.iter().map(|Crosser { person, line }| {
             let due = self.people[*person].1.start();
-            let crossed = trail_of(*person).map(|trail| crossed_at(trail, line).unwrap_or(trail.end()));
+            let crossed =
+                trail_of(*person).map(|trail| crossed_at(trail, line).unwrap_or(trail.end()));
             [due, crossed.unwrap_or(end).max(due)]
         });
-        let steps = (0..self.people.len()).filter_map(&trail_of).flat_map(|trail| trail.points().windows(2));
-        let inside = steps.filter(|step| self.square.intersects(&geo::Coord::from(step[0].1.to_array())));
+        let steps = (0..self.people.len())
+            .filter_map(&trail_of)
+            .flat_map(|trail| trail.points().windows(2));
+        let inside = steps.filter(|step| {
+            self.square
+                .intersects(&geo::Coord::from(step[0].1.to_array()))
+        });
         Passages {
             times: times.collect(),
             dwell: inside.map(|step| step[1].0 - step[0].0).sum::<f64>() / self.people.len() as f64,
@@ -171,7 +213,8 @@ fn crossed_at(trail: &Trail, line: &LineString) -> Option<f64> {
 fn finish_of(trail: &Trail) -> LineString {
     let time = trail.end() - FINISH.0;
     let way = trail.at(trail.end()) - trail.at(trail.end() - 4.0 * FINISH.0);
-    let ends = [-FINISH.1, FINISH.1].map(|side| trail.at(time) + way.perp().normalize_or_zero() * side);
+    let ends =
+        [-FINISH.1, FINISH.1].map(|side| trail.at(time) + way.perp().normalize_or_zero() * side);
     ends.into_iter().map(|end| end.to_array()).collect()
 }
 

@@ -28,8 +28,8 @@ pub struct Subject {
     /// In place of the preset's equations.
     pub law: Option<Law>,
     /// Those with whom that law was fitted to recordings.
-pub people: Option<evac::People>,
-/// Seeds per case; 10 by default.
+    pub people: Option<evac::People>,
+    /// Seeds per case; 10 by default.
     pub runs: u64,
 }
 
@@ -37,7 +37,8 @@ impl Default for Subject {
     fn default() -> Self {
         Self {
             overrides: Vec::new(),
-            law: None, people: None,
+            law: None,
+            people: None,
             runs: 10,
         }
     }
@@ -192,8 +193,10 @@ pub fn verify<P: Proceed>(
 impl Subject {
     /// A scenario under this subject's law. Its overrides are the caller's to apply.
     pub fn governing(&self, scenario: &Scenario) -> Result<Scenario, Error> {
-let scenario = crate::law::with_people(scenario, self.people)?;
-Ok(self.law.iter().fold(scenario, |scenario, law| { scenario.with_model(law.model().clone(), law.name()) }))
+        let scenario = crate::law::with_people(scenario, self.people)?;
+        Ok(self.law.iter().fold(scenario, |scenario, law| {
+            scenario.with_model(law.model().clone(), law.name())
+        }))
     }
 
     pub(crate) fn seeds(&self, scenario: &Scenario) -> impl Iterator<Item = u64> + use<> {

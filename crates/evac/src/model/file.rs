@@ -118,11 +118,20 @@ impl LearnedModel {
 }
 
 fn people_in(text: &str) -> Result<Option<People>> {
-    let opening = Vec::from_iter(["description"].into_iter().chain(People::OPENING.split(' ')));
+    let opening = Vec::from_iter(
+        ["description"]
+            .into_iter()
+            .chain(People::OPENING.split(' ')),
+    );
     let read = |line: usize| {
-        let words = text.lines().nth(line - 1).and_then(|line| line.split('#').next());
+        let words = text
+            .lines()
+            .nth(line - 1)
+            .and_then(|line| line.split('#').next());
         let fault = "expected three numbers with decimal points: the mean speed, its deviation and the radius";
-        words.and_then(People::from_words).ok_or_else(|| at_line(Some(line), fault.into()))
+        words
+            .and_then(People::from_words)
+            .ok_or_else(|| at_line(Some(line), fault.into()))
     };
     line_with(text, &[&opening]).map(read).transpose()
 }

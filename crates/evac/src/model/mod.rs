@@ -26,16 +26,20 @@ use crate::{Error, Fitted, PairwiseLaw, Part, PerAxisLaw, Result};
 pub struct LearnedModel {
     format_version: FormatVersion<1>,
     teacher: String,
-#[serde(skip_serializing_if = "Option::is_none")]
-people: Option<People>,
-parts: BTreeMap<Part, Predictor>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    people: Option<People>,
+    parts: BTreeMap<Part, Predictor>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Unchecked {
     #[serde(rename = "format_version")]
-    _version: FormatVersion<1>, teacher: String, people: Option<People>, parts: BTreeMap<Part, Predictor>, }
+    _version: FormatVersion<1>,
+    teacher: String,
+    people: Option<People>,
+    parts: BTreeMap<Part, Predictor>,
+}
 
 impl TryFrom<Unchecked> for LearnedModel {
     type Error = Error;
@@ -57,7 +61,7 @@ impl LearnedModel {
         let model = Self {
             format_version: FormatVersion,
             teacher: teacher.into(),
-people: None,
+            people: None,
             parts: parts.into_iter().collect(),
         };
         match model.layout() {

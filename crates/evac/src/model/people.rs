@@ -20,15 +20,24 @@ impl People {
 
     /// Reads what `Display` wrote.
     pub(super) fn from_words(words: &str) -> Option<Self> {
-        let numbers = words.split_whitespace().filter_map(|word| word.parse().ok());
+        let numbers = words
+            .split_whitespace()
+            .filter_map(|word| word.parse().ok());
         let [mean, sd, radius] = Vec::from_iter(numbers).try_into().ok()?;
-        Some(Self { desired_speed: [mean, sd], radius })
+        Some(Self {
+            desired_speed: [mean, sd],
+            radius,
+        })
     }
 }
 
 impl fmt::Display for People {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let ([mean, sd], radius) = (self.desired_speed, self.radius);
-        write!(f, "{} {mean} m/s, give or take {sd} m/s, and have a radius of {radius} m", Self::OPENING)
+        write!(
+            f,
+            "{} {mean} m/s, give or take {sd} m/s, and have a radius of {radius} m",
+            Self::OPENING
+        )
     }
 }

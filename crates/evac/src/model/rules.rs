@@ -89,9 +89,12 @@ impl LearnedModel {
             text += &format!("{:width$}  {}\n", quantity.name, quantity.meaning);
         }
         text.extend(self.people().map(|people| format!("\nIts {people}.\n")));
-text += BLENDING;
+        text += BLENDING;
         let inputs = bases.iter().flat_map(|(_, base)| base.input_variables());
-if inputs.flat_map(|input| &input.sets).all(|set| set.corners().is_some()) {
+        if inputs
+            .flat_map(|input| &input.sets)
+            .all(|set| set.corners().is_some())
+        {
             text += INTERPOLATING;
         }
         Ok(text)

@@ -11,7 +11,7 @@ pub(super) const MOST_PER_PART: usize = 256;
 #[rustfmt::skip]
 const TURNS: [Part; 26] = [
     Push, Push, WallPush, Pace, Notice, Notice, Push, WallPush, Swerve, Pace,
-    Avoid, Avoid, Avoid, Avoid, Avoid, Avoid, Heed,
+    Avoid, Avoid, Avoid, Avoid, Avoid, Avoid, Follow,
     Push, WallPush, Notice, Notice, Drive, Friction, Push, ForceX, ForceY,
 ];
 
@@ -27,8 +27,14 @@ impl Training {
     /// If a setting for rules is given for a network.
     pub fn check(&self) -> Result<()> {
         let learner = self.learner;
-        let for_rules = [("a limit on rules", self.max_rules.is_some()), ("one-pass learning", self.one_pass)];
-        match for_rules.into_iter().find(|&(_, given)| given && learner != Learner::Infgmn) {
+        let for_rules = [
+            ("a limit on rules", self.max_rules.is_some()),
+            ("one-pass learning", self.one_pass),
+        ];
+        match for_rules
+            .into_iter()
+            .find(|&(_, given)| given && learner != Learner::Infgmn)
+        {
             Some((setting, _)) => Err(Error::NotForNetworks { setting, learner }),
             None => Ok(()),
         }
@@ -38,7 +44,9 @@ impl Training {
 /// The most rules for each of `parts`.
 pub(super) fn share(training: &Training, parts: &[Part]) -> Result<Vec<usize>> {
     training.check()?;
-    let Training { layout, max_rules, .. } = *training;
+    let Training {
+        layout, max_rules, ..
+    } = *training;
     let asked = max_rules.unwrap_or(match layout {
         Layout::Pairwise => (5 * parts.len() - 1).min(24),
         Layout::PerAxis => 16 * parts.len(),

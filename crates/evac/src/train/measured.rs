@@ -64,10 +64,13 @@ impl PairLaw for Measured<'_> {
         let gap = (time * impact).max(1e-4);
         let mut people = behind(gap, 0.0, RADIUS);
         people[0].relative_velocity = [impact as f32, 0.0];
-        let approached = self.force(Observation { people, ..Observation::default() });
+        let approached = self.force(Observation {
+            people,
+            ..Observation::default()
+        });
         (approached[0] - self.push(gap)) / f64::from(MASS)
     }
-fn drive(&self, deficit: f64) -> f64 {
+    fn drive(&self, deficit: f64) -> f64 {
         self.force(Observation {
             desired_speed: deficit as f32,
             ..Observation::default()

@@ -38,9 +38,10 @@ pub(super) fn parts_of(teacher: &dyn PairLaw) -> Vec<Part> {
         }
         Part::Friction => anywhere(&|at| teacher.friction(0.3 * at, 3.0 * at) != 0.0),
         Part::Avoid => anywhere(&|at| teacher.avoid(3.0 * at, 1.0).abs() > 1e-3),
-Part::Heed => teacher.look_ahead().is_some_and(|ahead| anywhere(&|at| ahead.heed(4.0 * at - 2.0) != 1.0)),
-Part::Follow | Part::Shun => false,
-Part::Notice | Part::Pace => teacher.look_ahead().is_some(),
+        Part::Follow => teacher
+            .look_ahead()
+            .is_some_and(|ahead| anywhere(&|at| ahead.follow(at) != 0.0)),
+        Part::Notice | Part::Pace => teacher.look_ahead().is_some(),
         Part::Swerve => teacher
             .look_ahead()
             .is_some_and(|ahead| anywhere(&|at| ahead.swerve(3.0 * at) != 0.0)),
@@ -55,8 +56,8 @@ fn tolerances(part: Part) -> (f64, f64) {
     match part {
         Part::Friction => (300.0, 5.0),
         Part::Drive => (0.7, 1.0),
-Part::Avoid => (0.3, 1.0),
-        Part::Notice | Part::Heed | Part::Pace | Part::Swerve => (0.15, 2.0),
+        Part::Avoid | Part::Follow => (0.3, 1.0),
+        Part::Notice | Part::Pace | Part::Swerve => (0.15, 2.0),
         _ => (30.0, 6.0),
     }
 }
@@ -149,8 +150,8 @@ fn met_by(person: &Observation, part: Part, teacher: &dyn PairLaw) -> Vec<[f64; 
                 .collect()
         }
         Part::Notice => others.map(view).collect(),
-// These are covered evenly.
-Part::Avoid | Part::Heed => Vec::new(),
+        // These are covered evenly.
+        Part::Avoid | Part::Follow => Vec::new(),
         Part::Pace => vec![[others.map(notice).sum(), 0.0]],
         // Conflict is at most this, as oncomers on opposite sides cancel.
         Part::Swerve => {
@@ -203,8 +204,8 @@ fn ranges(
             [-1.0, 1.0],
         ],
         Part::Avoid => [[0.0, LONGEST_COLLISION], [0.0, LEAST_SLIDING]],
-Part::Heed => [[-2.0, 2.0], unused],
-Part::Pace | Part::Swerve => [up_to(0, LEAST_CROWDING), unused],
+
+        Part::Follow | Part::Pace | Part::Swerve => [up_to(0, LEAST_CROWDING), unused],
         _ => [up_to(0, MARGIN * f64::from(RUSH_SPEED)), unused],
     }
 }

@@ -50,7 +50,8 @@ impl RuleBase {
             errors: Vec::new(),
         };
         let schema = Schema::for_samples(Some(schema), &samples)?;
-        grid.rule_base(&schema, &Table::new(&samples)?)?.with_evidence(Vec::new())
+        grid.rule_base(&schema, &Table::new(&samples)?)?
+            .with_evidence(Vec::new())
     }
 }
 

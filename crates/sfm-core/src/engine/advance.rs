@@ -5,7 +5,7 @@ use fearless_simd::{mask32x16, prelude::*, u32x16};
 use super::block::{BlockState, Record, lanes_in};
 use super::lists::Lists;
 use super::{Pair, Scene, Vector, guard, load, sense, splat};
-use crate::{Block, Encounters, Forces, LANES, MAX_SPEED, Positions, WALL_MARGIN};
+use crate::{Block, Encounters, Forces, LANES, Positions, WALL_MARGIN};
 
 /// A contact network is stable while `dt² · 2 Σ slope < 4 mass`. This leaves a tenth in hand.
 const STABLE_MASS_PER_SLOPE: f32 = 0.55;
@@ -66,8 +66,8 @@ impl Step<'_> {
         let speed = velocity.length();
         let finite = speed.is_finite();
         let moving = mask32x16::from_bitmask(simd, (block.present & !block.pinned).into()) & finite;
-        let velocity =
-            (velocity * (splat(simd, MAX_SPEED as f32) / speed.max(MAX_SPEED as f32))).only(moving);
+        let top_speed = load(simd, &block.top_speed);
+        let velocity = (velocity * (top_speed / speed.max(top_speed))).only(moving);
         let before = block.offset;
         let offset = Pair::load(simd, &before)
             + velocity * splat(simd, self.scene.settings.time_step as f32);

@@ -15,6 +15,7 @@ pub(crate) struct BlockState {
     pub velocity: [Lanes; 2],
     pub heading: [Lanes; 2],
     pub desired_speed: Lanes,
+    pub top_speed: Lanes,
     pub mass: Lanes,
     pub radius: Lanes,
     /// The radius that the person was added with.
@@ -57,6 +58,7 @@ impl BlockState {
             self.heading[axis][lane] = from.heading[axis][source];
         }
         self.desired_speed[lane] = from.desired_speed[source];
+        self.top_speed[lane] = from.top_speed[source];
         self.mass[lane] = from.mass[source];
         self.radius[lane] = from.radius[source];
         self.full_radius[lane] = from.full_radius[source];

@@ -6,6 +6,7 @@ use fearless_simd::{prelude::*, u32x16};
 use glam::DVec2;
 
 use super::block::{BlockState, Record, lanes_in, write};
+use super::images::Image;
 use super::sight::{may_be_felt, may_be_hidden};
 use super::strips::{Cursor, Strips};
 use super::{Pair, SKIN, Scene, load, splat};
@@ -116,6 +117,7 @@ pub(super) struct Survey<'a> {
     pub blocks: &'a [BlockState],
     /// Everybody's radius and heading.
     pub bodies: &'a [Record],
+    pub images: &'a [Image],
 }
 
 impl Survey<'_> {
@@ -143,7 +145,7 @@ impl Survey<'_> {
             let mut count =
                 self.strips
                     .search(simd, own_places[lane], point, cursor, &mut scratch.found);
-            if !scratch.facing.is_empty() {
+            if !scratch.facing.is_empty() || !self.images.is_empty() {
                 count =
                     self.keep_visible(simd, point, &mut scratch.found[..count], &scratch.facing);
             }
@@ -254,9 +256,12 @@ impl Survey<'_> {
             for index in batch {
                 let entry = entries[index];
                 entries[kept] = entry;
-                kept += usize::from(
-                    doubtful >> (index - first) & 1 == 0 || self.sees(point, entry, facing),
-                );
+                let image =
+                    (self.strips.place(entry) as usize).checked_sub(self.blocks.len() * LANES);
+                kept += usize::from(match image {
+                    Some(image) => self.images[image].is_seen_from(self.scene, point, facing),
+                    None => doubtful >> (index - first) & 1 == 0 || self.sees(point, entry, facing),
+                });
             }
         }
         kept

@@ -3,6 +3,7 @@
 mod advance;
 mod block;
 mod guard;
+mod images;
 mod lanes;
 mod lists;
 mod neighbours;
@@ -25,6 +26,7 @@ pub(crate) use scene::Scene;
 use crate::LANES;
 use advance::{Step, publish};
 use block::Record;
+use images::Image;
 use lists::Survey;
 use share::{Share, Split, share_size};
 use strips::{Cursor, Strips};
@@ -43,6 +45,9 @@ pub(crate) struct Engine {
     next_records: Vec<[Record; LANES]>,
     /// A copy of the blocks' own, to read while those are steered.
     braced: Vec<u16>,
+    /// Their records follow those of the blocks that were listed.
+    pub images: Vec<Image>,
+    listed_blocks: usize,
     strips: Strips,
     shares: Vec<Share>,
     level: Level,
@@ -57,6 +62,8 @@ impl Engine {
             records: Vec::new(),
             next_records: Vec::new(),
             braced: Vec::new(),
+            images: Vec::new(),
+            listed_blocks: 0,
             strips: Strips::default(),
             shares: Vec::new(),
             level: Level::new(),
@@ -85,12 +92,17 @@ impl Engine {
         scene: &'a Scene,
     ) -> (&'a mut [BlockState], Surroundings<'a>) {
         self.braced.clear();
-        self.braced
-            .extend(self.blocks.iter().map(|block| block.braced));
-        let per_share = share_size(self.records.len());
+        self.braced.extend(
+            self.blocks[..self.listed_blocks]
+                .iter()
+                .map(|block| block.braced),
+        );
+        self.braced.resize(self.records.len(), 0);
+        let per_share = share_size(self.listed_blocks);
         let surroundings = Surroundings {
             shares: &self.shares,
             per_share,
+            listed: self.listed_blocks * LANES,
             braced: &self.braced,
             records: self.records.as_flattened(),
             fixed_point: &scene.fixed_point,
@@ -101,8 +113,12 @@ impl Engine {
     /// Sorts people by position and lists their surroundings. Returns each person's old place.
     pub fn rebuild(&mut self, scene: &Scene) -> &[u32] {
         self.reorder(scene);
-        self.strips
-            .index(&self.blocks, &scene.walls.period, self.is_parallel());
+        self.strips.index(
+            &self.blocks,
+            &self.images,
+            &scene.walls.period,
+            self.is_parallel(),
+        );
 
         let (split, level) = (self.split(), self.level);
         let bodies = self.next_records.as_flattened();
@@ -111,8 +127,9 @@ impl Engine {
             strips: &self.strips,
             blocks: &self.blocks,
             bodies,
+            images: &self.images,
         };
-        split.run(&mut self.previous, &mut self.records, &mut self.shares, |first, _, records, share| {
+        split.run(&mut self.previous, &mut self.records[..self.listed_blocks], &mut self.shares, |first, _, records, share| {
             let mut cursor = Cursor::default();
             share.lists.clear(records.len());
             dispatch!(level, simd => {
@@ -122,6 +139,7 @@ impl Engine {
                 }
             });
         });
+        self.publish_images(scene);
         &self.strips.order
     }
 
@@ -132,7 +150,7 @@ impl Engine {
             number,
             records: self.records.as_flattened(),
         };
-        split.run(&mut self.blocks, &mut self.next_records, &mut self.shares, |first, blocks, records, share| {
+        split.run(&mut self.blocks, &mut self.next_records[..self.listed_blocks], &mut self.shares, |first, blocks, records, share| {
             let mut outcome = Outcome::default();
             dispatch!(level, simd => {
                 for (index, (block, records)) in blocks.iter_mut().zip(records).enumerate() {
@@ -144,6 +162,7 @@ impl Engine {
             share.outcome = outcome;
         });
         std::mem::swap(&mut self.records, &mut self.next_records);
+        self.publish_images(scene);
         let mut total = Outcome::default();
         self.shares
             .iter_mut()
@@ -151,12 +170,21 @@ impl Engine {
         total
     }
 
+    fn publish_images(&mut self, scene: &Scene) {
+        let records = self.records[self.listed_blocks..].as_flattened_mut();
+        for (record, image) in records.iter_mut().zip(&self.images) {
+            *record = image.record(scene, &self.blocks);
+        }
+    }
+
     /// Leaves each person's radius and heading in `next_records`, which is free between steps.
     fn reorder(&mut self, scene: &Scene) {
         let period = &scene.walls.period;
         let parallel = self.is_parallel();
+        images::find(scene, &self.blocks, &mut self.images);
         self.strips.sort(
             &self.blocks,
+            &self.images,
             period,
             self.lowest_corner(scene),
             scene.search_distance,
@@ -167,15 +195,25 @@ impl Engine {
         let count = self.strips.order.len().div_ceil(LANES);
         self.blocks.resize_with(count, BlockState::default);
 
-        self.records.resize(count, Default::default());
-        self.next_records.resize(count, Default::default());
+        self.listed_blocks = count;
+        for records in [&mut self.records, &mut self.next_records] {
+            records.resize(
+                count + self.images.len().div_ceil(LANES),
+                Default::default(),
+            );
+        }
+        let bodies = self.next_records[count..].as_flattened_mut();
+        for (body, image) in bodies.iter_mut().zip(&mut self.images) {
+            *body = image.body(scene, &self.previous);
+            image.place = self.strips.new_place(image.place);
+        }
         let split = self.split();
         self.shares
             .resize_with(count.div_ceil(split.blocks), Share::default);
         let (order, previous) = (&self.strips.order, &self.previous);
         split.run(
             &mut self.blocks,
-            &mut self.next_records,
+            &mut self.next_records[..count],
             &mut self.shares,
             |first, blocks, bodies, _| {
                 for ((block, bodies), sources) in blocks
@@ -210,7 +248,14 @@ impl Engine {
                 .map(|lane| block.anchor[lane])
                 .fold(DVec2::MAX, DVec2::min)
         };
-        let low = self.blocks.iter().map(lowest).fold(DVec2::MAX, DVec2::min) - 2.0;
+        let images = self.images.iter().map(|image| image.position);
+        let low = self
+            .blocks
+            .iter()
+            .map(lowest)
+            .chain(images)
+            .fold(DVec2::MAX, DVec2::min)
+            - 2.0;
         let period = &scene.walls.period;
         DVec2::select(period.length.cmpgt(DVec2::ZERO), period.origin, low)
     }

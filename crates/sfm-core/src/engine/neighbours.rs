@@ -10,6 +10,8 @@ use crate::{LANES, Neighbour};
 pub(crate) struct Surroundings<'a> {
     pub(super) shares: &'a [Share],
     pub(super) per_share: usize,
+    /// The places that have lists.
+    pub(super) listed: usize,
     /// By block, a bit for each lane.
     pub(super) braced: &'a [u16],
     pub(super) records: &'a [Record],
@@ -41,13 +43,14 @@ impl<'a> Neighbours<'a> {
         let Surroundings {
             shares,
             per_share,
+            listed,
             braced,
             records,
             fixed_point,
         } = *self.surroundings;
         let (index, lane) = (self.place / LANES, self.place % LANES);
-        let lists = (self.place < records.len())
-            .then(|| shares[index / per_share].lists.get(index % per_share));
+        let lists =
+            (self.place < listed).then(|| shares[index / per_share].lists.get(index % per_share));
         let (rows, opposition) =
             lists.map_or((&[][..], &[][..]), |lists| (lists.people, lists.opposition));
         rows.iter().enumerate().filter_map(move |(number, row)| {

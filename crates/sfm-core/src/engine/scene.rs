@@ -8,7 +8,7 @@ use super::SKIN;
 use super::block::FixedPoint;
 use crate::error::{Error, check};
 use crate::walls::SegmentGrid;
-use crate::{ForceModel, MAX_SPEED, Reach, Settings, WallId, Walls};
+use crate::{ForceModel, MAX_SPEED, Reach, SEAM_DEPTH, Settings, WallId, Walls};
 
 pub(crate) struct Scene {
     pub walls: Arc<Walls>,
@@ -18,6 +18,8 @@ pub(crate) struct Scene {
     pub(super) fixed_point: FixedPoint,
     /// Lists the segments within `wall_range` of any point.
     pub(super) grid: SegmentGrid,
+    /// The same for the seams.
+    pub(super) seam_grid: SegmentGrid,
     grid_is_stale: bool,
     pub(super) wall_range: f64,
     /// Centres closer than this are listed as neighbours, in m.
@@ -45,6 +47,7 @@ impl Scene {
             reach,
             model,
             grid: SegmentGrid::default(),
+            seam_grid: SegmentGrid::default(),
             grid_is_stale: false,
             wall_range: 0.0,
             search_distance: 1.0,
@@ -87,7 +90,9 @@ impl Scene {
     /// Brings the grid up to date, once for all the changes since the last step.
     pub fn refresh_grid(&mut self) {
         if std::mem::take(&mut self.grid_is_stale) {
-            self.grid = SegmentGrid::new(&self.walls, self.wall_range);
+            self.grid = SegmentGrid::new(&self.walls.segments, self.wall_range, SKIN / 2.0);
+            let seams = Vec::from_iter(self.walls.seams.iter().map(|seam| seam.line));
+            self.seam_grid = SegmentGrid::new(&seams, self.wall_range, SEAM_DEPTH);
         }
     }
 

@@ -5,6 +5,7 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::block::{BlockState, lanes_in};
+use super::images::Image;
 use super::{Vector, splat};
 use crate::{LANES, Lanes, Period};
 
@@ -12,7 +13,7 @@ use crate::{LANES, Lanes, Period};
 const PLACE_BITS: u32 = 24;
 const X_BITS: u32 = 22;
 const X_STEPS_PER_METRE: f64 = 32.0;
-/// Set in the place of a copy beyond a periodic seam.
+/// Set in the place of a copy beyond the edge of a periodic floor, or in the number of an image.
 const GHOST: u64 = 1 << (PLACE_BITS - 1);
 /// Covers the rounding of x in the keys and in single precision, in m.
 const SLACK: f32 = 0.08;
@@ -44,6 +45,7 @@ impl Strips {
     pub fn sort(
         &mut self,
         blocks: &[BlockState],
+        images: &[Image],
         period: &Period,
         low: DVec2,
         distance: f64,
@@ -78,6 +80,11 @@ impl Strips {
                 }
             }
         }
+        keys.extend(
+            (0..)
+                .zip(images)
+                .map(|(number, image)| self.key(image.position) | GHOST | number),
+        );
         sort_keys(
             &mut keys,
             if parallel {
@@ -93,10 +100,27 @@ impl Strips {
                 .map(|key| (key % GHOST) as u32),
         );
         self.keys = keys;
+        if period.wraps() || !images.is_empty() {
+            self.new_place.resize(blocks.len() * LANES, 0);
+            for (new, &old) in self.order.iter().enumerate() {
+                self.new_place[old as usize] = new as u32;
+            }
+        }
+    }
+
+    /// Of somebody with a copy or an image.
+    pub fn new_place(&self, old: u32) -> u32 {
+        self.new_place[old as usize]
     }
 
     /// Prepares the search, once the blocks are in the new order.
-    pub fn index(&mut self, blocks: &[BlockState], period: &Period, parallel: bool) {
+    pub fn index(
+        &mut self,
+        blocks: &[BlockState],
+        images: &[Image],
+        period: &Period,
+        parallel: bool,
+    ) {
         let count = self.keys.len();
         for column in [&mut self.strip, &mut self.place] {
             column.resize(count + LANES, 0);
@@ -104,15 +128,6 @@ impl Strips {
         }
         self.x.resize(count + LANES, 0.0);
         self.y.resize(count + LANES, 0.0);
-        if period.wraps() {
-            self.new_place.resize(
-                self.order.iter().max().map_or(0, |&last| last as usize + 1),
-                0,
-            );
-            for (new, &old) in self.order.iter().enumerate() {
-                self.new_place[old as usize] = new as u32;
-            }
-        }
 
         let (keys, new_place, origin, distance) =
             (&self.keys, &self.new_place, self.origin, self.distance);
@@ -122,13 +137,21 @@ impl Strips {
         );
         let fill = |first: usize, (((strips, places), xs), ys): Columns<'_>| {
             for (index, &key) in keys[first..first + strips.len()].iter().enumerate() {
-                let place = if period.wraps() {
+                strips[index] = (key >> (PLACE_BITS + X_BITS)) as u32;
+                if let Some(image) = images
+                    .get((key % GHOST) as usize)
+                    .filter(|_| key & GHOST != 0)
+                {
+                    places[index] = (blocks.len() * LANES) as u32 + (key % GHOST) as u32;
+                    [xs[index], ys[index]] = (image.position - origin).as_vec2().to_array();
+                    continue;
+                }
+                let place = if period.wraps() || !images.is_empty() {
                     new_place[(key % GHOST) as usize] as usize
                 } else {
                     first + index
                 };
                 let mut point = blocks[place / LANES].anchor[place % LANES] - origin;
-                strips[index] = (key >> (PLACE_BITS + X_BITS)) as u32;
                 if key & GHOST != 0 {
                     let steps = (key >> PLACE_BITS) % (1 << X_BITS);
                     let roughly = DVec2::new(

@@ -73,10 +73,11 @@ pub trait PairLaw: Send + Sync {
 
 /// The part of a [`PairLaw`] that turns the people ahead into a desired velocity.
 ///
-/// *Crowding* is the sum of `notice` times `heed` over the neighbours. *Conflict* is the same sum over those who
+/// *Crowding* is the sum of `notice` over the neighbours. *Conflict* is the same sum over those who
 /// come the other way, each counted from −1 (pass on the left) to 1 (pass on the right). The
 /// desired velocity is the desired speed times `pace(crowding)` forwards and `swerve(conflict)`
-/// sideways. Under such a law a wall that is not touched steers a person but never holds them back.
+/// sideways. *Pull* is the same sum over those who go one's own way, each counted by how much
+/// faster they do. Under such a law a wall that is not touched steers a person but never holds them back.
 pub trait LookAheadLaw {
     /// The gap beyond which nobody is noticed, in m.
     fn sight(&self) -> f64;
@@ -85,21 +86,9 @@ pub trait LookAheadLaw {
     /// the cosine of the angle from the heading.
     fn notice(&self, gap: f64, bearing: f64) -> f64;
 
-    /// The factor on `notice` for a neighbour whose speed along one's own way is `lead` m/s, which
-    /// is negative for an oncomer; by default 1.
-    fn heed(&self, lead: f64) -> f64 {
-        let _ = lead;
-        1.0
-    }
-
-    /// X
+    /// The acceleration in m/s² along the heading, towards the speed of the people ahead, for a pull
+    /// of this size in m/s; by default none.
     fn follow(&self, pull: f64) -> f64 {
-        let _ = pull;
-        0.0
-    }
-
-    /// X
-    fn shun(&self, pull: f64) -> f64 {
         let _ = pull;
         0.0
     }

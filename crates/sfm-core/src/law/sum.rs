@@ -44,14 +44,11 @@ pub(super) trait LaneAhead<S: Simd> {
     fn pace(&self, crowding: Vector<S>) -> Vector<S>;
     fn swerve(&self, conflict: Vector<S>) -> Vector<S>;
 
+    /// By the root of the pull.
     #[inline(always)]
-    fn heed(&self) -> Option<&Table> {
+    fn follow(&self) -> Option<&Table> {
         None
     }
-    #[inline(always)]
-    fn follow(&self) -> Option<&Table> { None }
-    #[inline(always)]
-    fn shun(&self) -> Option<&Table> { None }
 }
 
 pub(super) fn reach_of(law: &(impl PairLaw + ?Sized)) -> Reach {
@@ -110,7 +107,9 @@ pub(super) fn sum_forces<S: Simd, L: LaneLaw<S>>(
 
     let mut wish = heading;
     if let Some(ahead) = law.ahead() {
-        let more; (wish, more) = look_ahead(ahead, heading, block); sum.force = sum.force + more * load(simd, block.mass);
+        let following;
+        (wish, following) = look_ahead(ahead, heading, block.people);
+        sum.force = sum.force + heading * (following * load(simd, block.mass));
         sum.force = sum.force - heading * untouched.dot(heading).min(0.0);
     }
     let deficit = wish * load(simd, block.desired_speed) - Pair::load(simd, block.velocity);
@@ -142,41 +141,43 @@ fn avoid<S: Simd>(table: &Table, radius: Vector<S>, other: &Encounters) -> Pair<
     ((apart - velocity * time) * (size * per_touch)).only(collides)
 }
 
-/// The desired velocity over the desired speed.
+/// The desired velocity over the desired speed, and the acceleration along the heading.
 #[inline(always)]
 fn look_ahead<S: Simd>(
     law: &impl LaneAhead<S>,
     heading: Pair<S>,
-    block: &Block<'_>,
-) -> (Pair<S>, Pair<S>) {
+    others: &[Encounters],
+) -> (Pair<S>, Vector<S>) {
     let simd = heading.x.simd;
-    let right = -heading.perp();
-    let (mut crowding, mut conflict) = (splat(simd, 0.0), splat(simd, 0.0));
-    let own_speed = Pair::load(simd, block.velocity).dot(heading);
-    let (mut pull, mut aside) = (splat(simd, 0.0), splat(simd, 0.0));
-    for other in block.people {
-        let normal = Pair::load(simd, &other.normal);
-        let mut notice = law.notice(load(simd, &other.gap), -normal.dot(heading));
-        let faster = Pair::load(simd, &other.relative_velocity).dot(heading);
-        pull += notice * faster * (splat(simd, 1.0) - load(simd, &other.opposition));
-        aside += notice * normal.dot(right);
-        if let Some(heed) = law.heed() {
-            notice *= heed.read_one(own_speed + faster).0;
-        }
+    let (right, zero) = (-heading.perp(), splat(simd, 0.0));
+    let (mut crowding, mut conflict, mut pull) = (zero, zero, zero);
+    for other in others {
+        let (normal, opposition) = (
+            Pair::load(simd, &other.normal),
+            load(simd, &other.opposition),
+        );
+        let notice = law.notice(load(simd, &other.gap), -normal.dot(heading));
         let side = (normal.dot(right) * SIDE_GAIN + KEEP_RIGHT)
             .max(-1.0)
             .min(1.0);
         crowding += notice;
-        conflict += notice * side * load(simd, &other.opposition);
+        conflict += notice * side * opposition;
+        if law.follow().is_some() {
+            pull += (notice - notice * opposition)
+                * Pair::load(simd, &other.relative_velocity).dot(heading);
+        }
     }
     let swerve = conflict
         .simd_eq(0.0)
         .select(conflict, law.swerve(conflict.abs()).copysign(conflict));
     let wish = heading * law.pace(crowding) + right * swerve;
-    let mut more = heading * splat(simd, 0.0);
-    if let Some(t) = law.follow() { more = more + heading * t.read_one(pull.abs().sqrt()).0.copysign(pull); }
-    if let Some(t) = law.shun() { more = more + right * t.read_one(aside.abs().sqrt()).0.copysign(aside); }
-    (wish * wish.length().max(1.0).recip(), more)
+    let following = match law.follow() {
+        Some(table) => pull
+            .simd_eq(0.0)
+            .select(zero, table.read_one(pull.abs().sqrt()).0.copysign(pull)),
+        None => zero,
+    };
+    (wish * wish.length().max(1.0).recip(), following)
 }
 
 struct Sum<S: Simd> {

@@ -103,7 +103,10 @@ impl Table {
 
     /// None if it has this value everywhere, so that the law need not read it.
     pub fn unless_always(self, value: f32) -> Option<Self> {
-        let is_level = self.cells.iter().all(|cell| *cell == [value, 0.0, 0.0, 0.0]);
+        let is_level = self
+            .cells
+            .iter()
+            .all(|cell| *cell == [value, 0.0, 0.0, 0.0]);
         (!is_level).then_some(self)
     }
 

@@ -13,8 +13,6 @@ const MAX_OVERLAP: f64 = 0.7;
 const MAX_CROWDING: f64 = 40.0;
 /// Collisions further off than this, in s, count as this one does.
 const MAX_COLLISION_TIME: f64 = 9.0;
-/// The same for a neighbour's speed along one's way, in m/s.
-const MAX_LEAD: f64 = 4.0;
 /// Below this speed, in m/s, friction and drive fade linearly, so that they never overshoot rest.
 const CREEP_SPEED: f64 = 0.02;
 
@@ -32,7 +30,7 @@ pub struct Tabulated {
     touch: [f32; 2],
     drag: Table,
     drive_rate: Table,
- avoid: Option<Table>,
+    avoid: Option<Table>,
     ahead: Option<AheadTables>,
     trained: Option<TrainedRange>,
     level: Level,
@@ -41,9 +39,10 @@ pub struct Tabulated {
 #[derive(Clone, Debug)]
 pub(super) struct AheadTables {
     notice: Table,
-heed: Option<Table>,
-follow: Option<Table>, shun: Option<Table>,
-pace: Table,
+
+    follow: Option<Table>,
+
+    pace: Table,
     swerve: Table,
 }
 
@@ -71,8 +70,14 @@ impl Tabulated {
             drive_rate: Table::of_one("drive", speeds(512), |root| {
                 law.drive(speed_at(root)) / speed_at(root)
             })?,
-            avoid: Table::of_two("avoid", Axis::new(0.0, MAX_COLLISION_TIME.sqrt(), 64), speeds(64), |time, impact| law.avoid(time * time, impact * impact))?.unless_always(0.0),
-ahead: law.look_ahead().map(AheadTables::new).transpose()?,
+            avoid: Table::of_two(
+                "avoid",
+                Axis::new(0.0, MAX_COLLISION_TIME.sqrt(), 64),
+                speeds(64),
+                |time, impact| law.avoid(time * time, impact * impact),
+            )?
+            .unless_always(0.0),
+            ahead: law.look_ahead().map(AheadTables::new).transpose()?,
             trained: law.trained_range(),
             level: Level::new(),
         })
@@ -93,10 +98,9 @@ impl AheadTables {
             notice: Table::of_two("notice", gaps, Axis::new(-1.0, 1.0, 32), |gap, bearing| {
                 not_negative(law.notice(gap, bearing))
             })?,
-            heed: Table::of_one("heed", Axis::new(-MAX_LEAD, MAX_LEAD, 256), |lead| not_negative(law.heed(lead)))?.unless_always(1.0),
-follow: Table::of_one("follow", sums, |root| law.follow(root * root))?.unless_always(0.0),
-shun: Table::of_one("shun", sums, |root| law.shun(root * root))?.unless_always(0.0),
-pace: Table::of_one("pace", sums, |root| law.pace(root * root))?,
+            follow: Table::of_one("follow", sums, |root| law.follow(root * root))?
+                .unless_always(0.0),
+            pace: Table::of_one("pace", sums, |root| law.pace(root * root))?,
             swerve: Table::of_one("swerve", sums, |root| law.swerve(root * root))?,
         })
     }
@@ -140,7 +144,7 @@ impl<S: Simd> LaneLaw<S> for Tabulated {
     fn avoid(&self) -> Option<&Table> {
         self.avoid.as_ref()
     }
-#[inline(always)]
+    #[inline(always)]
     fn ahead(&self) -> Option<&AheadTables> {
         self.ahead.as_ref()
     }
@@ -151,15 +155,13 @@ impl<S: Simd> LaneAhead<S> for AheadTables {
     fn notice(&self, gap: Vector<S>, bearing: Vector<S>) -> Vector<S> {
         unless_absent(gap, self.notice.read_two(gap, bearing))
     }
+
     #[inline(always)]
-    fn heed(&self) -> Option<&Table> {
-        self.heed.as_ref()
+    fn follow(&self) -> Option<&Table> {
+        self.follow.as_ref()
     }
+
     #[inline(always)]
-    fn follow(&self) -> Option<&Table> { self.follow.as_ref() }
-    #[inline(always)]
-    fn shun(&self) -> Option<&Table> { self.shun.as_ref() }
-#[inline(always)]
     fn pace(&self, crowding: Vector<S>) -> Vector<S> {
         self.pace.read_one(crowding.max(0.0).sqrt()).0
     }

@@ -2,12 +2,15 @@
 
 mod grid;
 mod period;
+mod seam;
 mod segment;
 
 use glam::DVec2;
 
 pub(crate) use grid::SegmentGrid;
 pub use period::Period;
+pub(crate) use seam::Seam;
+pub use seam::{RigidMove, SEAM_DEPTH};
 pub(crate) use segment::Segment;
 
 use crate::error::{Error, check};
@@ -31,6 +34,7 @@ pub struct WallId(pub(crate) u64);
 pub struct Walls {
     pub(crate) segments: Vec<Segment>,
     pub(crate) period: Period,
+    pub(crate) seams: Vec<Seam>,
 }
 
 impl Walls {
@@ -43,18 +47,17 @@ impl Walls {
     pub fn period(&self) -> Period {
         self.period
     }
+}
 
-    /// The lower left and upper right corner of all walls.
-    pub(crate) fn bounds(&self) -> Option<(DVec2, DVec2)> {
-        let mut points = self
-            .segments
-            .iter()
-            .flat_map(|segment| [segment.start, segment.end()]);
-        let first = points.next()?;
-        Some(points.fold((first, first), |(low, high), point| {
-            (low.min(point), high.max(point))
-        }))
-    }
+/// The lower left and upper right corner of all the segments.
+fn bounds(segments: &[Segment]) -> Option<(DVec2, DVec2)> {
+    let mut points = segments
+        .iter()
+        .flat_map(|segment| [segment.start, segment.end()]);
+    let first = points.next()?;
+    Some(points.fold((first, first), |(low, high), point| {
+        (low.min(point), high.max(point))
+    }))
 }
 
 /// Collects rings and lines, in m. Rings may wind either way and need not repeat their first point.
@@ -64,6 +67,7 @@ pub struct WallsBuilder {
     /// Each with the floor on its left.
     rings: Vec<Vec<DVec2>>,
     period: Period,
+    seams: Vec<[[DVec2; 2]; 2]>,
 }
 
 impl WallsBuilder {
@@ -90,6 +94,15 @@ impl WallsBuilder {
         Self { period, ..self }
     }
 
+    /// Joins two lines of one length, so that floors and stairs that lie above each other can lie side
+    /// by side. People feel each other across them, and [`Simulation::cross_seams`](crate::Simulation::cross_seams)
+    /// carries them over. Each runs across a straight passage, with the floor on its left. The passage
+    /// goes on for at least [`SEAM_DEPTH`] behind it. The first line of the nth seam is side `2 n`.
+    pub fn seam(mut self, one: [DVec2; 2], other: [DVec2; 2]) -> Self {
+        self.seams.push([one, other]);
+        self
+    }
+
     /// Fails if a coordinate is not finite or the walls span more than [`MAX_EXTENT`].
     pub fn build(self) -> Result<Walls, Error> {
         self.period.check()?;
@@ -110,13 +123,38 @@ impl WallsBuilder {
                 }));
             }
         }
+        if self.period.wraps() {
+            check(
+                "the number of seams on a periodic floor",
+                self.seams.len() as f64,
+                0.0..=0.0,
+            )?;
+        }
+        let mut seams = Vec::new();
+        for [[start, end], [other_start, other_end]] in self
+            .seams
+            .iter()
+            .flat_map(|&[one, other]| [[one, other], [other, one]])
+        {
+            let length = other_start.distance(other_end);
+            check(
+                "a seam's length",
+                start.distance(end),
+                (length - 1e-3).max(0.01)..=length + 1e-3,
+            )?;
+            seams.extend(
+                Segment::new(start - (end - start), start, end).map(|line| Seam {
+                    line,
+                    onward: RigidMove::between([start, end], [other_end, other_start]),
+                }),
+            );
+        }
         let walls = Walls {
             segments,
             period: self.period,
+            seams,
         };
-        let extent = walls
-            .bounds()
-            .map_or(0.0, |(low, high)| (high - low).max_element());
+        let extent = bounds(&walls.segments).map_or(0.0, |(low, high)| (high - low).max_element());
         check("the floor's extent in m", extent, 0.0..=MAX_EXTENT)?;
         Ok(walls)
     }

@@ -1,7 +1,7 @@
 //! Ensembles as text and as JSON, printed and saved.
 
 use evac_files::output::Output;
-use evac_scenario::{Ensemble, Passage, Statistics};
+use evac_scenario::{Cleared, Ensemble, Passage, Statistics};
 
 use crate::commands::Outcome;
 use crate::console;
@@ -92,6 +92,15 @@ fn summary(ensemble: &Ensemble, baseline: Option<&Ensemble>) -> String {
         .passages()
         .into_iter()
         .map(|(kind, passages)| table(kind, &passages, decimals));
+    let cleared = Vec::from_iter(
+        ensemble
+            .clearances()
+            .iter()
+            .map(|part| part.cells().to_vec()),
+    );
+    let cleared = (!cleared.is_empty()).then(|| {
+        console::table(&[vec![Cleared::HEADINGS.map(String::from).to_vec()], cleared].concat())
+    });
     let warnings = ensemble
         .warnings()
         .into_iter()
@@ -100,6 +109,7 @@ fn summary(ensemble: &Ensemble, baseline: Option<&Ensemble>) -> String {
         [head, console::table(&rows)]
             .into_iter()
             .chain(tables)
+            .chain(cleared)
             .chain(warnings),
     )
     .join("\n\n")

@@ -1,8 +1,8 @@
 //! `evac train --from-recordings`.
 
 use evac_files::output::Output;
-use evac_scenario::spec::ScenarioSpec;
 use evac_scenario::Scenario;
+use evac_scenario::spec::ScenarioSpec;
 use evac_study::law::with_people;
 use evac_study::train::{Effort, fit_formula, train_from_recordings};
 use evac_study::validate::validate;
@@ -15,17 +15,43 @@ use crate::paths::has_extension;
 const RUNS: u64 = 10;
 
 impl Args {
-    pub(super) fn learn_recordings(&self, scenarios: &[Scenario], output: Output) -> anyhow::Result<()> {
-        let effort = self.rounds.map_or(Effort::default(), |rounds| Effort { rounds: rounds.into() });
-        let (model, fitted): (_, Result<Vec<Scenario>, _>) = if has_extension(&self.output, "toml") {
+    pub(super) fn learn_recordings(
+        &self,
+        scenarios: &[Scenario],
+        output: Output,
+    ) -> anyhow::Result<()> {
+        let effort = self.rounds.map_or(Effort::default(), |rounds| Effort {
+            rounds: rounds.into(),
+        });
+        let (model, fitted): (_, Result<Vec<Scenario>, _>) = if has_extension(&self.output, "toml")
+        {
             let formula = fit_formula(scenarios, effort, console::progress_of("rounds"))?;
             output.finish_with(ScenarioSpec::new().model(formula.clone()).to_toml()?)?;
-            (None, scenarios.iter().map(|scenario| scenario.edit(|spec| spec.model = Some(formula.clone()))).collect())
+            (
+                None,
+                scenarios
+                    .iter()
+                    .map(|scenario| scenario.edit(|spec| spec.model = Some(formula.clone())))
+                    .collect(),
+            )
         } else {
-            let model = train_from_recordings(scenarios, &self.training(), effort, console::progress_of("rounds"))?;
+            let model = train_from_recordings(
+                scenarios,
+                &self.training(),
+                effort,
+                console::progress_of("rounds"),
+            )?;
             self.write(&model, output)?;
-            let (forces, name) = (model.force_model()?, self.output.file_name().unwrap_or_default().to_string_lossy());
-            let govern = |scenario| Ok(with_people(scenario, model.people())?.with_model(forces.clone(), &*name));
+            let (forces, name) = (
+                model.force_model()?,
+                self.output
+                    .file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy(),
+            );
+            let govern = |scenario| {
+                Ok(with_people(scenario, model.people())?.with_model(forces.clone(), &*name))
+            };
             let fitted = scenarios.iter().map(govern).collect();
             (Some(model), fitted)
         };

@@ -3,7 +3,7 @@
 use geo::{Area, BooleanOps, Contains, MinimumRotatedRect, MultiPolygon, Polygon};
 use sfm_core::DVec2;
 
-use super::{Builder, run_off};
+use super::{Builder, on_wall, run_off};
 use crate::Error;
 use crate::geometry::{Bounds, Segment, coord, edges, least_by, show};
 use crate::layout::pieces::{Piece, on_one_side};
@@ -42,7 +42,7 @@ impl Builder<'_> {
                 .flat_map(|edge| along_wall(&edge))
                 .collect::<Vec<_>>()
             {
-                self.add_door_in_wall(self.on_wall(&door))?;
+                self.add_door_in_wall(on_wall(self.floor, &door))?;
             }
         }
         for piece in pieces {

@@ -4,19 +4,16 @@ mod areas;
 
 use std::cell::OnceCell;
 
-use geo::{LineString, MultiPolygon, Polygon};
+use geo::{LineString, MultiPolygon};
 use sfm_core::DVec2;
 
 use super::doors::{SHORT_OF_POST, between_posts, straight_line};
+use super::wall_doors::{is_in_wall, on_wall, run_off};
 use super::{Floor, Schedule};
 use crate::error::Error;
-use crate::geometry::{Bounds, Segment, least_by, show};
+use crate::geometry::{Bounds, Segment, Shift, show};
 use crate::spec::ExitSpec;
 
-/// The length of the passage that is laid behind a door in the outline, in m. People walk on into
-/// it, as they do outdoors, and so hold up those behind them.
-const RUN_OFF: f64 = 1.8;
-const LEAST_RUN_OFF: f64 = 0.25;
 /// A door to safety, or an area in which a person is out.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -45,12 +42,21 @@ enum Shape {
     Line(LineString),
 }
 
-/// The listed exits. The drawing's count too if nothing is listed, or if the list amends one.
-pub(super) fn all(listed: &[ExitSpec], floor: &Floor) -> Result<Vec<Exit>, Error> {
-    let has_no_shape = |spec: &ExitSpec| spec.area.is_none() && spec.line.is_none();
-    let amends =
-        !floor.plan.exits.is_empty() && (listed.is_empty() || listed.iter().any(has_no_shape));
-    let drawn = floor.plan.exits.iter().filter(|_| amends);
+/// The listed exits, each given with its index. Those of the drawing count too if they are `wanted`
+/// or the list amends one, unless they lead to a stair.
+pub(super) fn all(
+    listed: &[(usize, &ExitSpec)],
+    floor: &Floor,
+    wanted: bool,
+    stair_doors: &[Segment],
+) -> Result<Vec<Exit>, Error> {
+    let has_no_shape = |(_, spec): &(usize, &ExitSpec)| spec.area.is_none() && spec.line.is_none();
+    let amends = !floor.plan.exits.is_empty() && (wanted || listed.iter().any(has_no_shape));
+    let drawn = floor.plan.exits.iter().filter(|exit| {
+        let is_at =
+            |door: &Segment| Bounds::of(&exit.area).distance(door.at(0.5)) < 2.0 * SHORT_OF_POST;
+        amends && !stair_doors.iter().any(is_at)
+    });
     let mut exits = Vec::from_iter(drawn.map(|exit| {
         (
             exit.name.clone(),
@@ -62,7 +68,7 @@ pub(super) fn all(listed: &[ExitSpec], floor: &Floor) -> Result<Vec<Exit>, Error
             Schedule::OPEN,
         )
     }));
-    for (index, spec) in listed.iter().enumerate() {
+    for &(index, spec) in listed {
         let key = format!("exits.{index}");
         let schedule = Schedule::new(
             &key,
@@ -153,50 +159,14 @@ impl Builder<'_> {
 
     fn add_line(&mut self, line: &LineString) -> Result<(), Error> {
         let door = straight_line(self.key, line)?;
-        let outline = &self.floor.outline;
-        let is_along_wall = |share: f64| {
-            let wall = outline.nearest_wall(door.at(share));
-            wall.is_some_and(|wall| {
-                wall.distance(door.at(share)) <= SHORT_OF_POST
-                    && wall.normal().dot(door.normal()).abs() > 0.8
-            })
-        };
-        let is_over_gap = outline.clearance(door.at(0.5))
-            > outline
-                .clearance(door.start)
-                .max(outline.clearance(door.end))
-                + 0.15;
-        if [0.1, 0.3, 0.5, 0.7, 0.9].into_iter().all(is_along_wall) && !is_over_gap {
-            return self.add_door_in_wall(self.on_wall(&door));
+        if is_in_wall(self.floor, &door) {
+            return self.add_door_in_wall(on_wall(self.floor, &door));
         }
         self.floor.check_on_floor(self.key, line)?;
         for span in between_posts(self.key, line, self.floor)? {
             self.add_door_in_opening(span);
         }
         Ok(())
-    }
-
-    /// The line moved onto the wall that it runs along, with the floor on its left.
-    fn on_wall(&self, door: &Segment) -> Segment {
-        let outline = &self.floor.outline;
-        let is_parallel = |wall: &&Segment| wall.normal().dot(door.normal()).abs() > 0.8;
-        let wall_at = |point: DVec2| {
-            least_by(
-                outline
-                    .walls_within(point, 2.0 * SHORT_OF_POST)
-                    .filter(is_parallel),
-                |wall| wall.distance(point),
-            )
-        };
-        let [start, end] =
-            [door.start, door.end].map(|end| wall_at(end).map_or(end, |wall| wall.nearest(end)));
-        let is_reversed =
-            wall_at(door.at(0.5)).is_some_and(|wall| wall.along().dot(door.along()) < 0.0);
-        if is_reversed {
-            Segment::new(end, start)
-        } else {
-            Segment::new(start, end)
-        }
     }
 
     /// `door` has the floor on its left.
@@ -222,25 +192,14 @@ impl Builder<'_> {
     }
 }
 
-/// The passage behind a wall that has the floor on its left, as far as no other floor is there.
-fn run_off(floor: &Floor, wall: &Segment) -> Option<Polygon> {
-    let outline = &floor.outline;
-    let bulge = outline.clearance(wall.at(0.5)) + 0.001;
-    let free = |share: f64| {
-        let start = wall.at(share) - wall.normal() * bulge;
-        let ray = Segment::new(start, start - wall.normal() * (RUN_OFF + 0.05));
-        outline
-            .first_hit(&ray)
-            .map_or(RUN_OFF, |share| share * ray.length() - 0.05)
-    };
-    let rays = (wall.length() / 0.1).ceil().max(2.0);
-    let depth = (1..rays as u32)
-        .map(|ray| free(f64::from(ray) / rays))
-        .fold(RUN_OFF, f64::min);
-    // Along the very edge of a block it would open that edge, too.
-    let is_flush = [-1e-4, 1.0 + 1e-4]
-        .into_iter()
-        .any(|share| outline.contains(wall.at(share) - wall.normal() * (bulge + depth / 2.0)));
-    (depth >= LEAST_RUN_OFF && !is_flush && !floor.period().is_seam(wall.start, wall.end))
-        .then(|| wall.strip(-depth, bulge))
+impl Shift for Exit {
+    fn shift(&mut self, by: DVec2) {
+        [&mut self.area, &mut self.inside, &mut self.run_off]
+            .into_iter()
+            .for_each(|area| area.shift(by));
+        [&mut self.entries, &mut self.door]
+            .into_iter()
+            .for_each(|lines| lines.shift(by));
+        self.bounds = Bounds::of(&self.area);
+    }
 }
