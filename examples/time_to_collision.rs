@@ -1,5 +1,5 @@
 //! Two crowds pass each other under the power law of Karamouzas, Skinner and Guy (2014), in which
-//! people react to how soon they would collide and not to how near they are.
+//! people react to how soon they would collide and not to how near they are. Then rules learn that law.
 //!
 //! `cargo run --release --example time_to_collision`
 
@@ -8,6 +8,8 @@ use std::sync::Arc;
 use evac_scenario::Scenario;
 use evac_scenario::sfm_core::{DVec2, Neighbour, PersonLaw, Scalar, View};
 use evac_scenario::spec::{ExitSpec, FloorSpec, GroupSpec, ScenarioSpec, Shape};
+
+use evac_study::train::{Training, train};
 
 /// The energy of a pair is `k e^(−τ / horizon) / τ²`, for a time to collision τ.
 struct TimeToCollision {
@@ -61,7 +63,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     })?;
     let own = built_in.with_model(Arc::new(law), "time to collision");
 
-    for scenario in [built_in, own] {
+    let rules = train(&own, &Training::default(), |_, _| {})?.model;
+    println!("{}", rules.describe()?);
+    let learned = own.with_model(rules.force_model()?, "its rules");
+
+    for scenario in [built_in, own, learned] {
         let time = scenario.ensemble(1..=10, |_| {})?.evacuation_time();
         let time = time.ok_or("people remained inside")?;
         println!("{}: all have passed after {time} s", scenario.law().name());

@@ -95,6 +95,7 @@ OUT.mkdir(parents=True, exist_ok=True)
 with sync_playwright() as playwright:
     chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
     print_and_search(chromium, "single", 0, "examples/scenarios/office.toml")
+    print_and_search(chromium, "floors", 0, "examples/scenarios/tower.toml", "--variant", "zones.0.blocked_at=30")
     print_and_search(
         chromium, "four", 3, hall(), "--runs", "3",
         "--variant", f"name={json.dumps(CHINESE)}; exits.1.closed=true",

@@ -174,27 +174,44 @@ impl Scenario {
     /// The files that were read, which no output may replace.
     pub fn input_files(&self) -> Vec<&Path> {
         let files = self
-            .setup
-            .source
-            .path
-            .iter()
-            .chain(
-                self.layout()
-                    .storeys
-                    .iter()
-                    .flat_map(|storey| &storey.floor.file),
-            )
-            .chain(
-                self.layout()
-                    .groups
-                    .iter()
-                    .flat_map(|group| &group.roster.file),
-            );
+            .path()
+            .into_iter()
+            .chain(self.named_files().into_iter().map(|(_, file)| file));
         let mut seen = std::collections::BTreeSet::new();
-        files
-            .filter(|file| seen.insert(*file))
-            .map(AsRef::as_ref)
-            .collect()
+        files.filter(|file| seen.insert(*file)).collect()
+    }
+
+    /// The scenario's own file, if it was read from one.
+    pub fn path(&self) -> Option<&Path> {
+        self.setup.source.path.as_deref()
+    }
+
+    /// The plans, lists and recordings that it names, each with its key.
+    pub fn named_files(&self) -> Vec<(String, &Path)> {
+        let (spec, layout) = (self.spec(), self.layout());
+        let plans = layout
+            .storeys
+            .iter()
+            .enumerate()
+            .filter_map(|(index, storey)| {
+                let key = match spec.floors.get(index) {
+                    Some(own) => own.file.as_ref().map(|_| format!("floors.{index}.file"))?,
+                    None => "floor.file".to_owned(),
+                };
+                Some((key, storey.floor.file.as_deref()?))
+            });
+        let lists = layout.groups.iter().filter_map(|group| {
+            let key = if group.roster.trails.is_empty() {
+                "people"
+            } else {
+                "recording.file"
+            };
+            Some((
+                format!("{}.{key}", group.key),
+                group.roster.file.as_deref()?,
+            ))
+        });
+        plans.chain(lists).collect()
     }
 
     fn of(spec: ScenarioSpec, source: Source) -> Result<Self, Error> {

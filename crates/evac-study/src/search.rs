@@ -154,5 +154,5 @@ fn stacked<'a>(rows: impl Iterator<Item = &'a Array1<f64>>) -> Array2<f64> {
 
 /// A misfit in tolerances that grows ever more slowly beyond a few, so that one jam does not decide a round.
 pub(crate) fn softened(misfit: f64) -> f64 {
-    3.0 * (misfit / 3.0).asinh()
+    6.0 * (misfit / 6.0).asinh()
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use evac_files::output::Output;
-use evac_study::check::{Check, Contents, RoomContents};
+use evac_study::check::{Check, Contents, FloorContents, RoomContents};
 
 use super::Outcome;
 use crate::args::ScenarioArgs;
@@ -17,6 +17,9 @@ pub struct Args {
     /// Draw the plan, with a mark at each finding
     #[arg(long, value_name = "OUT.svg")]
     svg: Option<PathBuf>,
+    /// Draw only this floor, with its coordinates
+    #[arg(long, value_name = "NAME", requires = "svg")]
+    floor: Option<String>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -30,8 +33,25 @@ impl Args {
         if let Some(svg) = &self.svg {
             // A fault can hide which plan the scenario names, so any plan may be the input.
             let plan = Some(svg.as_path()).filter(|svg| crate::paths::is_plan(svg));
-            let inputs = Vec::from_iter([path].into_iter().chain(check.plan_file()).chain(plan));
-            Output::create(svg, &inputs)?.finish_with(check.to_svg())?;
+            let inputs = Vec::from_iter(
+                [path]
+                    .into_iter()
+                    .chain(check.plan_file())
+                    .chain(check.input_files())
+                    .chain(plan),
+            );
+            let picture = match self
+                .floor
+                .as_ref()
+                .map(|name| (name, check.floor_to_svg(name)))
+            {
+                Some((_, Some(picture))) => picture,
+                Some((name, None)) if check.faults() == 0 => {
+                    anyhow::bail!("--floor: the scenario has no floor `{name}`")
+                }
+                _ => check.to_svg(),
+            };
+            Output::create(svg, &inputs)?.finish_with(picture)?;
         }
         if self.json {
             console::print_json(&check)?;
@@ -61,10 +81,18 @@ impl Args {
 pub(super) fn room_row(room: &RoomContents) -> Vec<String> {
     let [x, y] = room.centre;
     let figures = format!(
-        "{:.1} m² around ({x:.2}, {y:.2}); doors: {}",
-        room.area, room.doors
+        "{:.1} m² around ({x:.2}, {y:.2}){}; doors: {}",
+        room.area,
+        on(&room.floor),
+        room.doors
     );
     vec!["room".to_owned(), room.name.clone(), figures]
+}
+
+fn on(floor: &Option<String>) -> String {
+    floor
+        .as_ref()
+        .map_or(String::new(), |floor| format!(" on {floor}"))
 }
 
 fn describe(contents: &Contents) -> String {
@@ -79,10 +107,39 @@ fn describe(contents: &Contents) -> String {
         format!("{:.1} m²", contents.area),
         floor,
     ]];
+    if !contents.floors.is_empty() {
+        let row = |floor: &FloorContents| {
+            vec![
+                "floor".to_owned(),
+                floor.name.clone(),
+                format!("{:.1} m² at {} m", floor.area, floor.elevation),
+            ]
+        };
+        rows = contents.floors.iter().map(row).collect();
+    }
+    rows.extend(contents.stairs.iter().map(|stair| {
+        let figures = format!(
+            "{} m wide, {:.2} /s down by hand; doors on {}; {}",
+            stair.width,
+            stair.hand_flow,
+            stair.floors.join(", "),
+            stair.schedule
+        );
+        vec![
+            "stair".to_owned(),
+            stair.name.clone(),
+            figures.trim_end_matches("; ").to_owned(),
+        ]
+    }));
     rows.extend(contents.rooms.iter().map(room_row));
     for (kind, passages) in [("exit", &contents.exits), ("door", &contents.doors)] {
         rows.extend(passages.iter().map(|passage| {
-            let place = format!("at {}, {}", point(passage.centre), passage.schedule);
+            let place = format!(
+                "at {}{}, {}",
+                point(passage.centre),
+                on(&passage.floor),
+                passage.schedule
+            );
             vec![
                 kind.to_owned(),
                 passage.name.clone(),

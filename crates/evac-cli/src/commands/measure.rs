@@ -36,6 +36,9 @@ pub struct Args {
     /// The columns in order, if no header names them, such as frame,id,x,y; - passes one over
     #[arg(long, value_name = "NAMES", allow_hyphen_values = true)]
     columns: Option<Columns>,
+    /// In a CSV file of several floors, the one to measure
+    #[arg(long, value_name = "NAME")]
+    floor: Option<String>,
     /// Accept speeds that nobody walks
     #[arg(long)]
     any_speed: bool,
@@ -58,15 +61,16 @@ impl Args {
             .plot
             .map(|path| Output::create(path, &[&self.trajectory]))
             .transpose()?;
-        let recording = trajectory::read(
-            &self.trajectory,
-            &ReadOptions {
-                units: self.units,
-                fps: self.fps,
-                columns: self.columns,
-                any_speed: self.any_speed,
-            },
-        )?;
+        let options = ReadOptions {
+            units: self.units,
+            fps: self.fps,
+            columns: self.columns,
+            any_speed: self.any_speed,
+        };
+        let recording = match &self.floor {
+            Some(floor) => trajectory::read_floor(&self.trajectory, &options, floor),
+            None => trajectory::read(&self.trajectory, &options),
+        }?;
         let measures = measure::all(&recording, &lines, &areas, self.frames)?;
         if let Some(plot) = plot {
             plot.finish_with(fundamental_diagram(&measures).to_svg())?;

@@ -62,7 +62,7 @@ impl Args {
                 .as_ref()
                 .map_or(String::new(), |model| format!(" with {model}"));
             console::print(format_args!(
-                "Preset {}{model}, {} seeds a case, after RiMEA and IMO MSC.1/Circ.1533",
+                "Preset {}{model}, {} seeds a case, after RiMEA, ISO 20414 and IMO MSC.1/Circ.1533",
                 verification.preset, subject.runs
             ))?;
             console::print(console::table(

@@ -19,6 +19,8 @@ pub struct Columns {
     pub(super) unit: Option<Unit>,
     /// Whether these are the columns that we write, which are in metres by definition.
     pub(super) are_ours: bool,
+    /// The column that names the floor.
+    pub(super) floor: Option<usize>,
 }
 
 /// A column's name, such as `pos_x_m` or `time [ms]`, in lower case.
@@ -35,6 +37,7 @@ enum Quantity {
     Y,
     Time,
     Velocity,
+    Floor,
 }
 
 impl Columns {
@@ -47,6 +50,7 @@ impl Columns {
         time: None,
         unit: None,
         are_ours: false,
+        floor: None,
     };
 
     /// None unless id, frame, x and y are among the names. The error is of a unit or a repeat.
@@ -86,6 +90,7 @@ impl Columns {
             time,
             unit,
             are_ours,
+            floor: all(Quantity::Floor).next(),
         }))
     }
 
@@ -174,6 +179,7 @@ impl<'a> Name<'a> {
             "y" | "posy" | "ypos" => Some(Quantity::Y),
             "time" | "t" => Some(Quantity::Time),
             "vx" | "vy" => Some(Quantity::Velocity),
+            "floor" => Some(Quantity::Floor),
             _ => None,
         };
         let unit = unit.trim_matches([' ', ')', ']']).trim_start_matches("in ");

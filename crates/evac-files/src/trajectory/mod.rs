@@ -21,6 +21,6 @@ mod writer;
 pub use columns::Columns;
 pub use options::ReadOptions;
 pub use read_text::from_text;
-pub use reader::read;
+pub use reader::{read, read_floor};
 pub use tracks::{Label, Sample, Track, TrackPoint, Trajectories};
 pub use writer::Writer;

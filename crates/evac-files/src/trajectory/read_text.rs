@@ -9,6 +9,8 @@ use super::tracks::{Rows, Trajectories};
 use crate::table::{Numbers, Row, for_each_row};
 use crate::{Error, Result, Unit};
 
+/// Nobody is taller, in m. A recording gives the heights of heads.
+const TALLEST: f64 = 2.5;
 const NEITHER: Error = Error::NotStated {
     what: "unit or its frame rate",
     options: "`--units` (m, cm, mm, ft or in) and `--fps` (frames a second)",
@@ -17,6 +19,14 @@ const NEITHER: Error = Error::NotStated {
 /// Reads Jülich text, CSV, or the output of Pathfinder or Vadere, with
 /// fields apart by spaces, tabs, commas or semicolons.
 pub fn from_text(text: &str, options: &ReadOptions) -> Result<Trajectories> {
+    floor_from_text(text, options, None)
+}
+
+pub(super) fn floor_from_text(
+    text: &str,
+    options: &ReadOptions,
+    floor: Option<&str>,
+) -> Result<Trajectories> {
     let text = text.trim_start_matches('\u{feff}');
     if let Some(trajectories) = read_timed::read(text, options)? {
         return Ok(trajectories);
@@ -45,6 +55,9 @@ pub fn from_text(text: &str, options: &ReadOptions) -> Result<Trajectories> {
         width: None,
         numbers: Numbers::default(),
         clock: None,
+        floor: floor.map(str::to_owned),
+        is_floor_chosen: floor.is_some(),
+        heights: None,
     };
     for_each_row(body, header.lines, |row| table.add_row(row))?;
     let stated = header.fps.or_else(|| table.clock?.fps());
@@ -68,9 +81,49 @@ struct Table {
     width: Option<usize>,
     numbers: Numbers,
     clock: Option<Clock>,
+    /// The one that is read, and whether the rows of others are passed over.
+    floor: Option<String>,
+    is_floor_chosen: bool,
+    /// The least and the greatest z of Jülich text, in m.
+    heights: Option<[f64; 2]>,
 }
 
 impl Table {
+    /// Fails on a second floor, since a line or an area would count them all.
+    fn is_on_floor(&mut self, row: &Row) -> Result<bool, String> {
+        if let Some(name) = self.columns.floor.and_then(|column| row.field(column)) {
+            let own = self.floor.get_or_insert_with(|| name.to_owned());
+            return match own == name {
+                false if !self.is_floor_chosen => Err(format!(
+                    "people are on `{own:.40}` and on `{name:.40}`; choose one with `--floor`"
+                )),
+                is_own => Ok(is_own),
+            };
+        }
+        if self.is_floor_chosen {
+            return Err("there is no column `floor`".to_owned());
+        }
+        let is_juelich = self.columns.order() == Columns::JUELICH.order()
+            && self.columns.time.is_none()
+            && row.width == 5;
+        if let Some(z) = row
+            .field(4)
+            .filter(|&z| is_juelich && (z != "0" || self.heights.is_none()))
+            .and_then(|z| z.parse::<f64>().ok())
+        {
+            let z = z * self.metres_per_unit;
+            let [low, high] = self
+                .heights
+                .map_or([z; 2], |[low, high]| [low.min(z), high.max(z)]);
+            self.heights = Some([low, high]);
+            if high - low > TALLEST {
+                return Err(format!(
+                    "people are at heights from {low:.2} to {high:.2} m, and so on several floors; keep the rows of one, or measure a CSV file with `--floor`"
+                ));
+            }
+        }
+        Ok(true)
+    }
     fn add_row(&mut self, row: &Row) -> Result<(), String> {
         let width = row.width;
         let expected = *self.width.get_or_insert(width);
@@ -78,6 +131,9 @@ impl Table {
             return Err(format!(
                 "the first row has {expected} fields, but this one has {width}"
             ));
+        }
+        if !self.is_on_floor(row)? {
+            return Ok(());
         }
         let field = |column, name| row.needed(column, name);
         let Columns {

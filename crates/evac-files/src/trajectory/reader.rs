@@ -3,7 +3,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::options::ReadOptions;
-use super::read_text::from_text;
+use super::read_text::floor_from_text;
 use super::tracks::Trajectories;
 use crate::{Error, Result, limits, text_file};
 
@@ -26,10 +26,15 @@ const OTHER_FORMATS: [(&str, &str); 9] = [
 ///
 /// The contents tell the format, whatever the file's name.
 pub fn read(path: &Path, options: &ReadOptions) -> Result<Trajectories> {
-    read_any(path, options).map_err(|error| error.in_file(path))
+    read_any(path, options, None).map_err(|error| error.in_file(path))
 }
 
-fn read_any(path: &Path, options: &ReadOptions) -> Result<Trajectories> {
+/// As [`read`], of those rows of a CSV file whose column `floor` has this name.
+pub fn read_floor(path: &Path, options: &ReadOptions, floor: &str) -> Result<Trajectories> {
+    read_any(path, options, Some(floor)).map_err(|error| error.in_file(path))
+}
+
+fn read_any(path: &Path, options: &ReadOptions, floor: Option<&str>) -> Result<Trajectories> {
     let mut start = Vec::new();
     // Peeking into a pipe would use up its first bytes.
     if path.is_file() {
@@ -37,7 +42,7 @@ fn read_any(path: &Path, options: &ReadOptions) -> Result<Trajectories> {
             .take(SQLITE_SIGNATURE.len() as u64)
             .read_to_end(&mut start)?;
     }
-    if start == SQLITE_SIGNATURE {
+    if start == SQLITE_SIGNATURE && floor.is_none() {
         #[cfg(feature = "sqlite")]
         return super::read_sqlite::read(path, options);
         #[cfg(not(feature = "sqlite"))]
@@ -53,5 +58,5 @@ fn read_any(path: &Path, options: &ReadOptions) -> Result<Trajectories> {
         .map(|(_, name)| *name)
         .or(start.contains('\0').then_some("a binary file"));
     // A title may begin with any sign, so the text has its chance first.
-    from_text(&text, options).map_err(|error| other.map_or(error, Error::OtherFormat))
+    floor_from_text(&text, options, floor).map_err(|error| other.map_or(error, Error::OtherFormat))
 }

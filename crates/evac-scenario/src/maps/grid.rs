@@ -69,6 +69,13 @@ impl Grid {
         (at.y as usize * self.columns + at.x as usize).min(self.floor.len() - 1)
     }
 
+    /// The middle of a cell.
+    pub fn centre(&self, index: usize) -> DVec2 {
+        self.origin
+            + (DVec2::new((index % self.columns) as f64, (index / self.columns) as f64) + 0.5)
+                * self.cell
+    }
+
     /// Shares one person among the 4 × 4 nearest cells, so that a cell counts those within about a
     /// square metre, without the jumps of a sharp window.
     pub(super) fn spread(&self, point: DVec2, mut add: impl FnMut(usize, f32)) {

@@ -225,6 +225,7 @@ impl Steering<'_> {
                 });
             }
         };
+        let was_walking = matches!(agent.state, State::Walking(_));
         if let State::Walking(progress) = &mut agent.state {
             let ahead = || routes.from(progress.link).take(16);
             if let Some(steps) =
@@ -273,7 +274,14 @@ impl Steering<'_> {
             .portals_of(before)
             .find(|(_, portal)| portal.to == cell)
         {
-            note(portal, false);
+            note(
+                portal,
+                was_walking
+                    && self
+                        .planner
+                        .gates
+                        .is_against(network, network.portal(portal)),
+            );
         }
     }
 

@@ -141,20 +141,34 @@ impl Gates {
         self.time - self.get(opening).last_met < TWO_WAY
     }
 
+    /// Whether a portal is a gate that others have passed, and leads against their stream.
+    pub fn is_against(&self, network: &Network, portal: &Portal) -> bool {
+        let gate = self.gates.get(portal.opening as usize);
+        gate.is_some_and(|gate| gate.people > 0 && gate.turn.0 != side_of(network, portal))
+    }
+
     /// Notes that somebody is about to cross a gate. Returns whether it is their turn.
     #[inline]
     pub fn ask(&self, network: &Network, portal: &Portal) -> bool {
-        let span = network.openings[portal.opening as usize].span;
-        let (gate, side) = (
-            self.get(portal.opening),
-            usize::from(span.along().dot(portal.span.along()) < 0.0),
-        );
+        let (gate, side) = (self.get(portal.opening), side_of(network, portal));
         // Reading first keeps the threads from fighting over the cache line.
         if !gate.wanted[side].load(Ordering::Relaxed) {
             gate.wanted[side].store(true, Ordering::Relaxed);
         }
         gate.turn.0 == side || gate.last_met < self.time
     }
+}
+
+/// Which of its opening's two directions a portal is.
+#[inline]
+fn side_of(network: &Network, portal: &Portal) -> usize {
+    usize::from(
+        network.openings[portal.opening as usize]
+            .span
+            .along()
+            .dot(portal.span.along())
+            < 0.0,
+    )
 }
 
 impl Gate {

@@ -4,12 +4,15 @@ mod bad_input;
 mod buildings;
 mod doors;
 mod features;
+mod floors;
 mod hard_cases;
 mod library;
+mod listed;
 mod random_plans;
 mod reference;
 mod waiting;
 mod wayfinding;
+mod zones;
 
 use evac_scenario::{Override, RunResult, Scenario};
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Contents {
-    /// Where people can stand, as WKT.
+    /// Where people can stand, as WKT. Several floors lie side by side in it.
     pub walkable: String,
     /// Its size, in m².
     pub area: f64,
@@ -26,8 +26,42 @@ pub struct Contents {
     pub doors: Vec<PassageContents>,
     /// Those of a drawing.
     pub rooms: Vec<RoomContents>,
+    /// None if the scenario has a single `[floor]`.
+    pub floors: Vec<FloorContents>,
+    /// The ways between them.
+    pub stairs: Vec<StairContents>,
     /// Who starts where.
     pub groups: Vec<GroupContents>,
+}
+
+/// One of several floors.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FloorContents {
+    /// As given.
+    pub name: String,
+    /// Its height.
+    pub elevation: f64,
+    /// Its size, in m².
+    pub area: f64,
+    /// What is added to its coordinates where floors lie side by side.
+    pub shift: [f64; 2],
+}
+
+/// A stair.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct StairContents {
+    /// As given.
+    pub name: String,
+    /// Of a flight.
+    pub width: f64,
+    /// Those on which it has a door, from the top down.
+    pub floors: Vec<String>,
+    /// What the hand calculation lets down it, per second.
+    pub hand_flow: f64,
+    /// When it may be entered, in words; empty if always.
+    pub schedule: String,
 }
 
 /// An exit or a door.
@@ -36,8 +70,10 @@ pub struct Contents {
 pub struct PassageContents {
     /// What the scenario and `--set` call it.
     pub name: String,
-    /// Its middle.
+    /// Its middle, in its floor's coordinates.
     pub centre: [f64; 2],
+    /// The name of that floor, if there are several.
+    pub floor: Option<String>,
     /// In s: 0 if it is closed, none if it stays open.
     pub closes_at: Option<f64>,
     /// In s; none if no time is given.
@@ -57,6 +93,8 @@ pub struct RoomContents {
     pub area: f64,
     /// A point well inside it.
     pub centre: [f64; 2],
+    /// The name of its floor, if there are several.
+    pub floor: Option<String>,
     /// The number of its doors and exits.
     pub doors: usize,
 }
@@ -69,6 +107,7 @@ impl RoomContents {
             area: room.area.unsigned_area(),
             centre: room.area.interior_point().map_or([0.0; 2], Into::into),
             doors: room.doors,
+            floor: None,
         };
         plan.rooms.iter().map(contents).collect()
     }
@@ -92,9 +131,21 @@ impl Contents {
     pub(super) fn new(floor: &Floor, layout: Option<&Layout>) -> Self {
         let walkable = &floor.plan.walkable;
         let bounds = walkable.bounding_rect();
+        let several = layout.filter(|layout| layout.storeys.len() > 1);
+        let on_floor = |point: [f64; 2]| {
+            several.map_or((point, None), |layout| {
+                let place = layout.place(point.into());
+                (
+                    place.position.into(),
+                    Some(layout.storeys[place.floor].name.clone()),
+                )
+            })
+        };
+        let middle = |centre: Option<Point>| on_floor(centre.map_or([0.0; 2], Into::into));
         let passage = |name: &String, centre: Option<Point>, schedule: Schedule| PassageContents {
             name: name.clone(),
-            centre: centre.map_or([0.0; 2], Into::into),
+            centre: middle(centre).0,
+            floor: middle(centre).1,
             closes_at: Some(schedule.closes_at).filter(|time| time.is_finite()),
             opens_at: Some(schedule.opens_at).filter(|&time| time > 0.0),
             schedule: schedule.to_string(),
@@ -116,7 +167,7 @@ impl Contents {
                 name: group.name.clone(),
                 count: group.count,
                 radius: group.largest_radius(),
-                density: (group.positions.is_empty() && group.rate.is_none())
+                density: (group.is_scattered() && group.rate.is_none())
                     .then(|| group.count as f64 / size(group.area.as_ref())),
             });
         Self {
@@ -129,7 +180,35 @@ impl Contents {
             thin_walls: floor.plan.thin_walls.len(),
             exits: exits.collect(),
             doors: doors.collect(),
-            rooms: RoomContents::of(&floor.plan),
+            rooms: Vec::from_iter(RoomContents::of(&floor.plan).into_iter().map(|room| {
+                let (centre, floor) = on_floor(room.centre);
+                RoomContents {
+                    centre,
+                    floor,
+                    ..room
+                }
+            })),
+            floors: Vec::from_iter(several.iter().flat_map(|layout| &layout.storeys).map(
+                |storey| FloorContents {
+                    name: storey.name.clone(),
+                    elevation: storey.elevation,
+                    area: storey.floor.plan.walkable.unsigned_area(),
+                    shift: storey.shift.into(),
+                },
+            )),
+            stairs: Vec::from_iter(several.iter().flat_map(|layout| {
+                layout.stairs.iter().map(|stair| StairContents {
+                    name: stair.name.clone(),
+                    width: stair.width,
+                    floors: stair
+                        .doors
+                        .iter()
+                        .map(|door| layout.storeys[door.floor].name.clone())
+                        .collect(),
+                    hand_flow: stair.hand_flow,
+                    schedule: stair.schedule.to_string(),
+                })
+            })),
             groups: groups.collect(),
         }
     }

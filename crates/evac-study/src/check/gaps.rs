@@ -1,6 +1,6 @@
 //! Openings that look like a way through, but are narrower than a body.
 
-use evac_scenario::Floor;
+use evac_scenario::{Floor, Layout, Storey};
 use geo::orient::{Direction, Orient};
 use geo::{Coord, Line, LineString, LinesIter, Point};
 use rstar::RTree;
@@ -21,7 +21,12 @@ struct Gap {
 }
 
 /// The gaps between walls that have room for a body of this radius on both sides, widest first.
-pub(super) fn too_narrow(floor: &Floor, radius: f64) -> Vec<Finding> {
+pub(super) fn too_narrow(layout: &Layout, storey: &Storey, radius: f64) -> Vec<Finding> {
+    let floor = if layout.storeys.len() > 1 {
+        &storey.floor
+    } else {
+        &layout.floor
+    };
     // With this winding the floor lies to the left of every edge.
     let walkable = floor.walkable.orient(Direction::Default);
     let walls: RTree<Line> = RTree::bulk_load(walkable.lines_iter().collect());
@@ -44,10 +49,14 @@ pub(super) fn too_narrow(floor: &Floor, radius: f64) -> Vec<Finding> {
         {
             taken.insert([x, y]);
             let message = format!(
-                "the gap at ({x:.2}, {y:.2}) is {width:.2} m wide, so people who need {:.2} m treat it as a wall",
+                "the gap at {} is {width:.2} m wide, so people who need {:.2} m treat it as a wall",
+                layout.show(middle + storey.shift),
                 2.0 * radius
             );
-            findings.push(Finding::warning(message, Some([x, y])));
+            findings.push(Finding::warning(
+                message,
+                Some((middle + storey.shift).into()),
+            ));
         }
     }
     findings.reverse();

@@ -26,8 +26,10 @@ use std::path::Path;
 use evac_scenario::{Floor, Group, Layout, Override, Scenario, Sketch};
 use serde::Serialize;
 
-pub use contents::{Contents, GroupContents, PassageContents, RoomContents};
-pub(crate) use picture::floor_picture;
+pub use contents::{
+    Contents, FloorContents, GroupContents, PassageContents, RoomContents, StairContents,
+};
+pub(crate) use picture::{Window, titles};
 
 /// Findings of one kind beyond this many are only counted.
 const MOST_OF_A_KIND: usize = 20;
@@ -106,10 +108,11 @@ impl Check {
             }
             let cut_off = check.scenario.iter().flat_map(reach::cut_off_areas);
             findings.extend(capped(cut_off.collect(), "areas without a way out"));
-            findings.extend(capped(
-                gaps::too_narrow(&layout.floor, gap / 2.0),
-                "narrow gaps",
-            ));
+            let gaps = layout
+                .storeys
+                .iter()
+                .flat_map(|storey| gaps::too_narrow(layout, storey, gap / 2.0));
+            findings.extend(capped(gaps.collect(), "narrow gaps"));
         }
         let notes = check
             .floor()
@@ -134,9 +137,23 @@ impl Check {
             .count()
     }
 
-    /// The plan's file, if the scenario names one that was read.
+    /// The plan's file, if the scenario names one that was read; the first, if it names several.
     pub fn plan_file(&self) -> Option<&Path> {
-        self.floor()?.file.as_deref()
+        let first = self.layout().and_then(|layout| {
+            layout
+                .storeys
+                .iter()
+                .find_map(|storey| storey.floor.file.as_deref())
+        });
+        first.or(self.floor()?.file.as_deref())
+    }
+
+    /// Every file that a sound scenario reads.
+    pub fn input_files(&self) -> Vec<&Path> {
+        self.scenario
+            .iter()
+            .flat_map(Scenario::input_files)
+            .collect()
     }
 
     fn layout(&self) -> Option<&Layout> {

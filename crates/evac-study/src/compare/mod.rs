@@ -157,12 +157,13 @@ pub fn compare(
     let mut judged = Vec::new();
     for ((name, model), force_model) in models.iter().zip(force_models) {
         let forces = probe.forces_under(&*force_model);
-        let results = run(&scenario.with_model(force_model, name)).map_err(|fault| {
-            CompareError::ModelRun {
+        let peopled = crate::law::with_people(scenario, model.people());
+        let results = peopled
+            .and_then(|scenario| run(&scenario.with_model(force_model, name)))
+            .map_err(|fault| CompareError::ModelRun {
                 name: name.clone(),
                 fault,
-            }
-        })?;
+            })?;
         let paired_error = |(ours, theirs): (&RunResult, &RunResult)| {
             let mean = equations
                 .time_90

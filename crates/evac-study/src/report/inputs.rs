@@ -122,21 +122,20 @@ impl Enclosures {
 fn command(case: &Case, enclosures: &mut Enclosures) -> String {
     let mut name_of = |path: &Path| enclosures.name_of(path);
     let (scenario, runs) = (&case.scenario, &case.ensemble.runs);
-    let plan = scenario.layout().floor.file.as_deref();
-    let file = scenario
-        .input_files()
-        .into_iter()
-        .find(|&path| Some(path) != plan);
+    let (file, named) = (scenario.path(), scenario.named_files());
     let mut words = vec![format!(
         "evac run {}",
         quoted(&file.map_or("scenario.toml".to_owned(), &mut name_of))
     )];
-    let changes = scenario
-        .overrides()
-        .iter()
-        .filter(|change| !["run.seed", "floor.file"].contains(&change.key()));
+    let changes = scenario.overrides().iter().filter(|change| {
+        change.key() != "run.seed" && named.iter().all(|(key, _)| key != change.key())
+    });
     words.extend(changes.map(|change| set(&change.to_string())));
-    words.extend(plan.map(|path| set(&format!("floor.file={}", name_of(path)))));
+    words.extend(
+        named
+            .iter()
+            .map(|(key, path)| set(&format!("{key}={}", name_of(path)))),
+    );
     words.extend(
         case.model_file
             .as_deref()

@@ -3,14 +3,15 @@
 use std::collections::HashSet;
 
 use evac_draw::{Colour, Disc, FloorPicture};
-use evac_scenario::Remaining;
+use evac_scenario::{Layout, Remaining};
 
 use geo::Rect;
-use sfm_core::PersonState;
+use sfm_core::{DVec2, PersonState};
 
 use super::Case;
+use super::floors::map_of;
 use super::heat::Heat;
-use crate::check::floor_picture;
+use crate::check::Window;
 use evac_scenario::maps::{
     CONGESTED_DENSITY, CONGESTED_SHARE, FINEST_CELL, INTERVAL, QUEUE_SPEED, QUEUE_TIME, Totals,
 };
@@ -41,13 +42,13 @@ pub(super) struct Map {
 }
 
 pub(super) fn rows(cases: &[Case], views: &[Rect]) -> Vec<MapRow> {
-    let row = |title, explanation, map: &dyn Fn(&Case, FloorPicture) -> Map| MapRow {
+    let row = |title, explanation, map: &dyn Fn(&Case, Rect) -> Map| MapRow {
         title,
         explanation,
         maps: cases
             .iter()
             .zip(views)
-            .map(|(case, view)| map(case, picture(case, *view)))
+            .map(|(case, view)| map(case, *view))
             .collect(),
     };
     let top = top_pressure(cases);
@@ -74,7 +75,7 @@ pub(super) fn rows(cases: &[Case], views: &[Rect]) -> Vec<MapRow> {
             format!(
                 "The highest pressure on a person at each place, averaged over the runs. It is the contact forces on the body over its circumference. Helbing, Farkas and Vicsek (2000) count a person as injured above {INJURY_PRESSURE} N/m."
             ),
-            &|case, picture| pressure(case, picture, top),
+            &|case, view| pressure(case, view, top),
         ),
     ];
     if cases
@@ -89,9 +90,17 @@ pub(super) fn rows(cases: &[Case], views: &[Rect]) -> Vec<MapRow> {
     rows
 }
 
-fn picture(case: &Case, view: Rect) -> FloorPicture {
-    let picture = floor_picture(case.scenario.layout(), Some(&case.scenario));
-    picture.width(WIDTH).view(view)
+/// Those of the discs that a picture shows, in its coordinates.
+fn seen_through(window: Window, discs: &[Disc]) -> Vec<Disc> {
+    discs
+        .iter()
+        .filter_map(|disc| {
+            Some(Disc {
+                centre: window.point(disc.centre)?,
+                ..*disc
+            })
+        })
+        .collect()
 }
 
 /// The replay's frame in which most people queue, which stands for the replay on paper.
@@ -107,13 +116,17 @@ pub(super) fn worst_moment(case: &Case, view: Rect) -> Map {
         heading: None,
     };
     let sampling = still.people.len().div_ceil(MOST_DISCS).max(1);
-    let mut picture = picture(case, view)
-        .width(WIDTH_ON_PAPER)
-        .people(still.people.iter().step_by(sampling).map(disc));
-    picture = picture.colour_bar("speed (m/s)", TOP_SPEED..0.0);
-    if still.people.iter().any(|person| person.pinned) {
-        picture = picture.legend("injured", Colour::BLACK);
-    }
+    let discs = Vec::from_iter(still.people.iter().step_by(sampling).map(disc));
+    let draw = |picture: FloorPicture, window: Window| {
+        let picture = picture
+            .width(WIDTH_ON_PAPER)
+            .people(seen_through(window, &discs))
+            .colour_bar("speed (m/s)", TOP_SPEED..0.0);
+        match still.people.iter().any(|person| person.pinned) {
+            true => picture.legend("injured", Colour::BLACK),
+            false => picture,
+        }
+    };
     let mut caption = match still.queueing {
         0 => format!(
             "Seed {seed} at {:.1} s. Nobody queues in this run.",
@@ -127,10 +140,13 @@ pub(super) fn worst_moment(case: &Case, view: Rect) -> Map {
     if sampling > 1 {
         caption += &format!(" One person in {sampling} is shown.");
     }
-    Map {
-        svg: picture.to_svg(),
+    map_of(
+        case,
+        view,
+        discs.iter().map(|disc| (disc.centre, 1.0)),
+        draw,
         caption,
-    }
+    )
 }
 
 /// The end of the pressure scale that all cases share, in N/m.
@@ -142,7 +158,7 @@ pub(super) fn top_pressure(cases: &[Case]) -> f64 {
     (highest / 100.0).ceil() * 100.0
 }
 
-fn left_inside(case: &Case, picture: FloorPicture) -> Map {
+fn left_inside(case: &Case, view: Rect) -> Map {
     let all = &case.ensemble.runs;
     let runs = Vec::from_iter(all.iter().filter(|run| run.left_inside() > 0));
     let people = Vec::from_iter(runs.iter().flat_map(|run| &run.remaining));
@@ -161,43 +177,55 @@ fn left_inside(case: &Case, picture: FloorPicture) -> Map {
             left - people.len()
         );
     }
-    let discs = discs(&people);
+    let discs = discs(case.scenario.layout(), &people);
     if discs.len() < people.len() {
         caption += " People who are close together share a dot.";
     }
-    Map {
-        svg: picture.people(discs).to_svg(),
+    let draw = |picture: FloorPicture, window: Window| {
+        picture.width(WIDTH).people(seen_through(window, &discs))
+    };
+    map_of(
+        case,
+        view,
+        discs.iter().map(|disc| (disc.centre, 1.0)),
+        draw,
         caption,
-    }
+    )
 }
 
 /// A disc for each person or, if they are too many, for each occupied square. The injured are on top.
-fn discs(people: &[&Remaining]) -> Vec<Disc> {
-    let mut shown = people.to_vec();
+fn discs(layout: &Layout, people: &[&Remaining]) -> Vec<Disc> {
+    let pictured = |person: &&Remaining| {
+        let storey = layout
+            .storeys
+            .iter()
+            .find(|storey| person.floor.as_ref() == Some(&storey.name));
+        (
+            (DVec2::from(person.position) + storey.map_or(DVec2::ZERO, |storey| storey.shift))
+                .to_array(),
+            person.injured,
+        )
+    };
+    let mut shown = Vec::from_iter(people.iter().map(pictured));
     let mut side = DISC_RADIUS / 2.0;
     while shown.len() > MOST_DISCS {
         side *= 2.0;
         let mut occupied = HashSet::new();
-        shown.retain(|person| {
-            let square = person.position.map(|metres| (metres / side).floor() as i64);
-            occupied.insert((square, person.injured))
+        shown.retain(|(place, injured)| {
+            occupied.insert((place.map(|metres| (metres / side).floor() as i64), *injured))
         });
     }
-    shown.sort_by_key(|person| person.injured);
-    let disc = |person: &Remaining| Disc {
-        centre: person.position,
+    shown.sort_by_key(|(_, injured)| *injured);
+    let disc = |(centre, injured)| Disc {
+        centre,
         radius: DISC_RADIUS.max(side / 2.0),
-        colour: if person.injured {
-            Colour::BLACK
-        } else {
-            Colour::RED
-        },
+        colour: if injured { Colour::BLACK } else { Colour::RED },
         heading: None,
     };
     shown.into_iter().map(disc).collect()
 }
 
-fn density(case: &Case, picture: FloorPicture) -> Map {
+fn density(case: &Case, view: Rect) -> Map {
     let highest = case.totals.highest(Totals::density);
     let mut caption = format!("Up to {highest:.1} people per m².");
     if case.grid.cell > FINEST_CELL {
@@ -206,17 +234,24 @@ fn density(case: &Case, picture: FloorPicture) -> Map {
             2.0 * case.grid.cell
         );
     }
-    let map = case.grid.heat_map("people per m²", TOP_DENSITY, |index| {
-        case.totals.density(index)
-    });
-    draw(case, picture.heat_map(map), caption)
+    draw(
+        case,
+        view,
+        ("people per m²", TOP_DENSITY),
+        |index| case.totals.density(index),
+        caption,
+    )
 }
 
-fn congestion(case: &Case, picture: FloorPicture) -> Map {
-    let map = case.grid.heat_map("% of runs congested", 100.0, |index| {
-        100.0 * case.totals.congestion(index)
-    });
-    draw(case, picture.heat_map(map), congestion_in_words(case) + ".")
+fn congestion(case: &Case, view: Rect) -> Map {
+    let share = |index| 100.0 * case.totals.congestion(index);
+    draw(
+        case,
+        view,
+        ("% of runs congested", 100.0),
+        share,
+        congestion_in_words(case) + ".",
+    )
 }
 
 pub(super) fn congestion_in_words(case: &Case) -> String {
@@ -232,29 +267,41 @@ pub(super) fn congestion_in_words(case: &Case) -> String {
     }
 }
 
-fn pressure(case: &Case, picture: FloorPicture, top: f64) -> Map {
+fn pressure(case: &Case, view: Rect, top: f64) -> Map {
     // Less than this is people brushing past, and would only tint the whole floor.
     let notable = |index| {
-        Some(case.totals.pressure(index)).filter(|pressure| *pressure >= INJURY_PRESSURE / 32.0)
+        Some(case.totals.pressure(index))
+            .filter(|pressure| *pressure >= INJURY_PRESSURE / 32.0)
+            .unwrap_or(0.0)
     };
-    let heat = case
-        .grid
-        .heat_map("N/m", top, |index| notable(index).unwrap_or(0.0));
     let highest = case.totals.highest(Totals::pressure);
     draw(
         case,
-        picture.heat_map(heat),
+        view,
+        ("N/m", top),
+        notable,
         format!("Up to {highest:.0} N/m. Brief peaks can be higher."),
     )
 }
 
-fn draw(case: &Case, picture: FloorPicture, mut caption: String) -> Map {
+/// A map of a figure by cell, with its unit and the end of its scale.
+fn draw(
+    case: &Case,
+    view: Rect,
+    (unit, top): (&str, f64),
+    value: impl Fn(usize) -> f64,
+    mut caption: String,
+) -> Map {
     let (mapped, all) = (case.totals.runs as usize, case.ensemble.runs.len());
     if mapped < all {
         caption += &format!(" The map is from {mapped} of the {all} runs.");
     }
-    Map {
-        svg: picture.to_svg(),
-        caption,
-    }
+    let cells = case.totals.cells().filter(|&index| value(index) > 0.0);
+    let weights = cells.map(|index| (case.grid.centre(index).into(), value(index).powi(2)));
+    let draw = |picture: FloorPicture, window: Window| {
+        picture
+            .width(WIDTH)
+            .heat_map(case.grid.heat_map(window, unit, top, &value))
+    };
+    map_of(case, view, weights, draw, caption)
 }

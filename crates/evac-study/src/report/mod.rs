@@ -23,6 +23,7 @@
 
 mod charts;
 mod figures;
+mod floors;
 mod heat;
 mod inputs;
 mod maps;

@@ -4,14 +4,14 @@ use std::io;
 
 use askama::Template;
 use evac_draw::Colour;
-use evac_scenario::{Ensemble, Passage, Statistics};
+use evac_scenario::{Cleared, Ensemble, Passage, Statistics};
 
 use super::figures::{self, PassageRow};
 use super::inputs::{self, Inputs};
 use super::maps::{self, Map, MapRow};
 use super::player::{Player, SCRIPT};
 use super::replay::{MOST_POSITIONS, Replay};
-use super::{Case, Error, charts, scenery};
+use super::{Case, Error, charts, floors, scenery};
 
 /// The most scenarios in one report: as many as there are colours to tell them apart.
 pub const MAX_CASES: usize = 8;
@@ -29,6 +29,8 @@ struct Page<'a> {
     figures: Vec<(&'static str, Vec<String>)>,
     exit_curve: String,
     spread: Option<String>,
+    clearing: Option<String>,
+    has_clearances: bool,
     maps: Vec<MapRow>,
     player_data: String,
 }
@@ -45,6 +47,7 @@ struct CaseColumn<'a> {
     warnings: Vec<String>,
     notes: Vec<&'a str>,
     passages: Vec<(&'static str, Vec<PassageRow>)>,
+    clearances: Vec<[String; 3]>,
     exit_flows: Map,
     replay_note: String,
     ending: String,
@@ -96,6 +99,7 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
             warnings: ensemble.warnings(),
             notes: notes.map(|note| note.message.as_str()).collect(),
             passages: ensemble.passages().into_iter().map(rows).collect(),
+            clearances: ensemble.clearances().iter().map(Cleared::cells).collect(),
             exit_flows,
             replay_note: replay_note(case, &replay),
             ending: ending(case),
@@ -109,7 +113,28 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
             .map(|column| (column.name.as_str(), column.ensemble)),
     );
     let has_spread = |case: &Case| case.ensemble.runs.len() - case.ensemble.unfinished() > 1;
-    player.add_scene("", views.iter().copied().enumerate());
+    player.add_scene("All floors", views.iter().copied().enumerate());
+    let mut storeys = Vec::from_iter(&cases[0].scenario.layout().storeys);
+    storeys.sort_by(|one, other| other.elevation.total_cmp(&one.elevation));
+    for storey in storeys.iter().filter(|_| storeys.len() > 1) {
+        let tile = |case: &Case| {
+            Some(
+                case.scenario
+                    .layout()
+                    .storeys
+                    .iter()
+                    .find(|own| own.name == storey.name)?
+                    .tile,
+            )
+        };
+        player.add_scene(
+            &format!("Floor {}", storey.name),
+            cases
+                .iter()
+                .enumerate()
+                .filter_map(|(pane, case)| Some((pane, tile(case)?))),
+        );
+    }
     let page = Page {
         title: cases[0].ensemble.scenario.clone(),
         version: env!("CARGO_PKG_VERSION"),
@@ -118,6 +143,8 @@ pub fn html(cases: &[Case]) -> Result<String, Error> {
         figures: figures::summary(cases),
         exit_curve: charts::exit_curve(&named),
         spread: cases.iter().any(has_spread).then(|| charts::spread(&named)),
+        clearing: floors::clearing_chart(named.iter().map(|(name, _)| *name).zip(cases)),
+        has_clearances: columns.iter().any(|column| !column.clearances.is_empty()),
         maps: maps::rows(cases, &views),
         player_data: player.data(maps::top_pressure(cases)),
         columns,

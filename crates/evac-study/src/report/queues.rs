@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use evac_scenario::maps::{INTERVAL, QUEUE_SPEED, QUEUE_TIME};
 use evac_scenario::{Exit, Layout, Run};
-use geo::{Distance, Euclidean, Intersects, Line, MultiPolygon, Point};
+use geo::{Distance, Euclidean, Intersects, Line, MultiPolygon, Point, Translate};
 use rstar::primitives::GeomWithData;
 use rstar::{RTree, RTreeObject};
 use sfm_core::PersonState;
@@ -16,6 +16,8 @@ const SHORTEST_QUEUE: usize = 3;
 const SAME_DOOR: f64 = 0.6;
 /// One this close to an exit, in m, is told by it.
 const NEAR_EXIT: f64 = 3.0;
+/// A longer move between two looks, in m, is from one floor to the next.
+const LONGEST_STEP: f64 = 6.0;
 const MOST_NAMED: usize = 3;
 
 /// What people can queue for: the exits in their order, and then the doorways.
@@ -42,7 +44,23 @@ impl Places {
             );
             names.push(format!("“{}”", door.name));
         }
-        for line in layout.floor.doorways() {
+        for stair in &layout.stairs {
+            let lines = stair.doors.iter().flat_map(|door| door.line.lines());
+            doorways.extend(lines.map(|line| GeomWithData::new(line, names.len())));
+            names.push(format!("stair “{}”", stair.name));
+        }
+        let found = layout.storeys.iter().flat_map(|storey| {
+            let floor = if layout.storeys.len() > 1 {
+                &storey.floor
+            } else {
+                &layout.floor
+            };
+            floor
+                .doorways()
+                .into_iter()
+                .map(|line| line.translate(storey.shift.x, storey.shift.y))
+        });
+        for line in found {
             let middle = Point((line.start + line.end) / 2.0);
             let to_doors = layout
                 .doors
@@ -60,10 +78,13 @@ impl Places {
                 let is_near = |exit: &&Exit| Euclidean.distance(&exit.area, &middle) < NEAR_EXIT;
                 let exit = layout.exits.iter().find(is_near);
                 let by = exit.map_or(String::new(), |exit| format!(" by exit “{}”", exit.name));
+                let place = layout.place(middle.x_y().into());
+                let floor =
+                    Some(&layout.storeys[place.floor].name).filter(|_| layout.storeys.len() > 1);
+                let on = floor.map_or(String::new(), |floor| format!(" on floor “{floor}”"));
                 names.push(format!(
-                    "the doorway at ({:.1}, {:.1}){by}",
-                    middle.x(),
-                    middle.y()
+                    "the doorway at ({:.1}, {:.1}){on}{by}",
+                    place.position.x, place.position.y
                 ));
             }
         }
@@ -90,6 +111,9 @@ impl Places {
     }
 
     fn passed_by(&self, step: Line) -> Option<usize> {
+        if step.dx().hypot(step.dy()) > LONGEST_STEP {
+            return None;
+        }
         let near = self
             .doorways
             .locate_in_envelope_intersecting(step.envelope());

@@ -140,8 +140,18 @@ impl Replay {
     /// What assets/tracks.js reads. Coordinates count from the floor's south-west corner.
     pub fn to_json(&self, scenario: &Scenario) -> io::Result<Value> {
         let layout = scenario.layout();
+        // A step from floor to floor jumps by whole tiles, as one over a periodic edge does.
+        let least = |axis: usize| {
+            layout
+                .storeys
+                .iter()
+                .map(|storey| storey.shift[axis].abs())
+                .filter(|&shift| shift > 0.0)
+                .reduce(f64::min)
+        };
+        let pitch = DVec2::from([0, 1].map(|axis| least(axis).unwrap_or(0.0)));
         Ok(json!({
-            "period": layout.floor.period().length.to_array(),
+            "period": layout.floor.period().length.max(pitch).to_array(),
             "duration": self.time,
             "interval": self.interval,
             "step": STEP,

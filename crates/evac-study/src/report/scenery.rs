@@ -5,7 +5,7 @@ use geo::{BoundingRect, Coord, Intersects, LineString, MultiPolygon, Rect};
 use serde_json::{Value, json};
 
 use super::Case;
-use crate::check::RoomContents;
+use crate::check::{RoomContents, titles};
 
 /// For each case a view of one size, so that all have one scale. Floors that overlap share theirs.
 pub(super) fn views(cases: &[Case]) -> Vec<Rect> {
@@ -57,6 +57,9 @@ pub(super) fn to_json(scenario: &Scenario, origin: Coord) -> Value {
     let exits = exits.map(|exit| json!({ "name": exit.name, "rings": rings(&exit.area), "schedule": times(exit.schedule) }));
     let doors = layout.doors.iter();
     let doors = doors.map(|door| json!({ "name": door.name, "rings": [line(&door.line)], "schedule": times(door.schedule) }));
+    let stairs = layout.stairs.iter().flat_map(|stair| {
+stair.doors.iter().map(|door| json!({ "name": format!("stair {}", stair.name), "rings": [line(&door.line)], "schedule": times(stair.schedule) }))
+});
     let barriers = scenario.barriers();
     let barriers = barriers
         .map(|(door, schedule)| json!({ "rings": [line(&door)], "schedule": times(schedule) }));
@@ -67,7 +70,7 @@ pub(super) fn to_json(scenario: &Scenario, origin: Coord) -> Value {
     let zones = layout
         .zones
         .iter()
-        .map(|zone| json!({ "name": zone.name, "rings": rings(&zone.area) }));
+        .map(|zone| json!({ "name": zone.name, "rings": rings(&zone.area), "schedule": [0.0, zone.blocked_at.unwrap_or(f64::MAX)] }));
     let rooms = RoomContents::of(&layout.floor.plan).into_iter();
     let rooms =
         rooms.map(|room| json!({ "name": room.name, "rings": [point(room.centre.into())] }));
@@ -75,10 +78,10 @@ pub(super) fn to_json(scenario: &Scenario, origin: Coord) -> Value {
         "floor": rings(&layout.floor.walkable),
 
         "exits": Vec::from_iter(exits),
-        "doors": Vec::from_iter(doors),
+        "doors": Vec::from_iter(stairs.chain(doors)),
         "barriers": Vec::from_iter(barriers),
         "lines": Vec::from_iter(lines),
         "zones": Vec::from_iter(zones),
-        "rooms": Vec::from_iter(rooms),
+        "rooms": Vec::from_iter(titles(layout).map(|(title, place)| json!({ "name": title, "rings": [point(place)] })).chain(rooms)),
     })
 }

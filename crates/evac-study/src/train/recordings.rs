@@ -19,9 +19,9 @@ use crate::validate::{self, Recording, Snapshot};
 
 /// The errors that count as one: in the flow, in the passage time of all and of the first quarter,
 /// and in the time spent just before the line.
-const TOLERANCES: [f64; 4] = [0.04, 0.08, 0.2, 0.3];
+const TOLERANCES: [f64; 4] = [0.025, 0.08, 0.25, 0.4];
 /// What it costs to predict no better than by keeping one's velocity, beside those errors squared.
-const PREDICTION_COST: f64 = 12.0;
+const PREDICTION_COST: f64 = 8.0;
 /// Errors of prediction below this, in m, count by their square, and larger ones by their size.
 const SWAY: f64 = 0.05;
 /// This share of the rounds takes steps of this length, in s, which halves their cost.

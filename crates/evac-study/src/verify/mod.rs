@@ -1,4 +1,4 @@
-//! Thirteen verification cases, after RiMEA and IMO MSC.1/Circ.1533, for any preset or model.
+//! The verification cases, after RiMEA, ISO 20414 and IMO MSC.1/Circ.1533, for any preset or model.
 //!
 //! ```no_run
 //! use evac_study::verify::{Subject, verify};
@@ -8,6 +8,8 @@
 //! # Ok::<(), evac_scenario::Error>(())
 //! ```
 
+mod buildings;
+mod cases;
 mod crowds;
 mod plans;
 mod routes;
@@ -19,6 +21,8 @@ use evac_scenario::{
 };
 use serde::Serialize;
 use sfm_core::Law;
+
+use cases::{CASES, Case, FITTED};
 
 /// What is verified.
 #[derive(Clone)]
@@ -66,7 +70,7 @@ pub struct Verification {
     pub preset: &'static str,
     /// How the law departs from it, if it does.
     pub model: Option<String>,
-    /// All thirteen.
+    /// In the order of the docs.
     pub cases: Vec<CaseResult>,
     /// Whether every case passed.
     pub passed: bool,
@@ -74,86 +78,6 @@ pub struct Verification {
 
 /// What was measured, and whether it passes. None if people did not get out.
 type Finding = Result<Option<(String, bool)>, Error>;
-type Case = (&'static str, &'static str, fn(&Subject) -> Finding);
-
-const CASES: [Case; 13] = [
-    (
-        "free speed",
-        "40 m at 1.33 m/s take 26 to 34 s",
-        walking::free_speed,
-    ),
-    (
-        "stairs",
-        "10 m up and down within 10% of 16.7 and 12.5 s",
-        walking::stairs,
-    ),
-    (
-        "speed and density",
-        "falls, close to the hand calculation's curve (design) or to measured speeds",
-        crowds::speed_and_density,
-    ),
-    (
-        "premovement",
-        "each sets off within 0.5 s after their time",
-        walking::premovement,
-    ),
-    (
-        "corner",
-        "nobody crosses or has to be stopped at a wall",
-        routes::corner,
-    ),
-    (
-        "population",
-        "speeds follow their distribution (KS test at 1%)",
-        walking::population,
-    ),
-    (
-        "door flow",
-        "at most 1.33 /s through 1 m (a design value)",
-        crowds::door_flow,
-    ),
-    (
-        "hand calculation",
-        "doors and corridors of 0.75 to 3.6 m pass 0.85 to 1.05 times its flow",
-        crowds::hand_calculation,
-    ),
-    (
-        "closed exits",
-        "closing two of four takes 1.7 to 2.3 times as long",
-        crowds::closed_exits,
-    ),
-    (
-        "assigned exits",
-        "everyone takes their own",
-        routes::assigned_exits,
-    ),
-    (
-        "exit choice",
-        "most take the nearer, and at least 10% the other",
-        routes::exit_choice,
-    ),
-    (
-        "counterflow",
-        "time rises against 0, 10, 50, 100; no deadlock",
-        crowds::counterflow,
-    ),
-    (
-        "two bottlenecks",
-        "over 2 /m² before the first, under half that before the second",
-        crowds::two_bottlenecks,
-    ),
-];
-
-/// The cases that resemble a preset's targets in examples/calibration, or that its limit on flows settles.
-const FITTED: [(&str, &str); 7] = [
-    ("design", "speed and density"),
-    ("design", "door flow"),
-    ("design", "hand calculation"),
-    ("design", "closed exits"),
-    ("design", "counterflow"),
-    ("measured", "speed and density"),
-    ("measured", "counterflow"),
-];
 
 /// Runs every case. Progress counts them.
 pub fn verify<P: Proceed>(

@@ -1,9 +1,10 @@
 //! Cases about which way people take.
 
+use evac_scenario::spec::{GroupSpec, ScenarioSpec};
 use geo::{Contains, Point};
 
 use super::plans::{exit, floor, group, hall};
-use super::{Finding, Subject, watch_to_end};
+use super::{Finding, Subject, listed, watch_to_end};
 
 pub(super) fn corner(subject: &Subject) -> Finding {
     let plan = floor(&[[0.0, 0.0, 12.0, 2.0], [10.0, 2.0, 12.0, 13.0]])
@@ -83,4 +84,84 @@ pub(super) fn exit_choice(subject: &Subject) -> Finding {
             near.mean > 500.0 && near.mean <= 900.0,
         )
     }))
+}
+
+pub(super) fn wide_corner(subject: &Subject) -> Finding {
+    let start = [-12.0, 0.0, 0.0, 20.0];
+    let straight = |length: f64| {
+        floor(&[[-12.0, 0.0, length + 1.0, 20.0]])
+            .exits([exit("out", [length, 0.0, length + 1.0, 20.0])])
+    };
+    let bent = floor(&[[-12.0, 0.0, 34.0, 20.0], [14.0, 20.0, 34.0, 51.0]])
+        .exits([exit("out", [14.0, 50.0, 34.0, 51.0])]);
+    let mut times = Vec::new();
+    for plan in [straight(44.0), bent, straight(75.0)] {
+        let Some(time) = subject
+            .ensemble(plan.groups([group(500, start)]))?
+            .evacuation_time()
+        else {
+            return Ok(None);
+        };
+        times.push(time.mean);
+    }
+    Ok(Some((
+        format!("{} s", listed(&times, 0)),
+        times.is_sorted(),
+    )))
+}
+
+/// A room with a passage of 1.5 × 6 m to its exit.
+fn passage() -> ScenarioSpec {
+    floor(&[
+        [0.0, 0.0, 5.0, 4.0],
+        [5.0, 1.25, 11.0, 2.75],
+        [11.0, 0.0, 16.0, 4.0],
+    ])
+    .exits([exit("out", [15.0, 0.0, 16.0, 4.0])])
+}
+
+pub(super) fn wheelchair(subject: &Subject) -> Finding {
+    let others = group(24, [0.0, 0.0, 4.0, 4.0]).name("others");
+    let first = GroupSpec::new().positions([[5.0, 2.0]]);
+    let time = |first: GroupSpec| {
+        let runs = subject.ensemble(passage().groups([others.clone(), first]))?;
+        Ok::<_, evac_scenario::Error>(
+            runs.statistics(|run| run.evacuation_time.and(run.groups.get("others")?.cleared)),
+        )
+    };
+    let times = time(first.clone().radius(0.45).desired_speed(0.8))?.zip(time(first)?);
+    Ok(times.map(|(with, without)| {
+        (
+            format!("{:.1} against {:.1} s", with.mean, without.mean),
+            with.mean > without.mean,
+        )
+    }))
+}
+
+pub(super) fn waiting_in_the_way(subject: &Subject) -> Finding {
+    const PREMOVEMENT: f64 = 90.0;
+    let waiter = GroupSpec::new()
+        .name("waiter")
+        .positions([[4.5, 2.0]])
+        .premovement(PREMOVEMENT);
+    let runs = subject
+        .ensemble(passage().groups([group(40, [0.0, 0.0, 4.0, 4.0]).name("others"), waiter]))?;
+    let times = |group: &str| {
+        runs.runs
+            .iter()
+            .map(|run| run.groups.get(group)?.cleared)
+            .collect::<Option<Vec<f64>>>()
+    };
+    Ok(times("waiter")
+        .zip(times("others"))
+        .map(|(waiter, others)| {
+            let (earliest, latest) = (
+                waiter.into_iter().fold(f64::MAX, f64::min),
+                others.into_iter().fold(0.0, f64::max),
+            );
+            (
+                format!("out after {earliest:.0} s at least, the others by {latest:.0} s"),
+                earliest > PREMOVEMENT && latest < PREMOVEMENT,
+            )
+        }))
 }

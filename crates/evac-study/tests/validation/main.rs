@@ -1,4 +1,6 @@
-//! Verification and calibration.
+//! Verification, calibration, and recorded crowds.
+
+mod recordings;
 
 use std::path::PathBuf;
 
@@ -15,8 +17,8 @@ fn failures(changes: &[(&str, &str)], runs: u64) -> Vec<&'static str> {
     let verification = verify(
         &Subject {
             overrides,
-            law: None,
             runs,
+            ..Subject::default()
         },
         |_| {},
     )
@@ -113,7 +115,7 @@ fn a_wrong_calibration_file_is_named_with_the_cause() {
             "[least, most]",
         ),
         (format!("{TARGET}value = -1"), "not above 0"),
-        (format!("{TARGET}value = 1"), "`parameters`"),
+        (format!("{TARGET}value = 1"), "no [parameters]"),
         (TARGET.to_owned(), "one of `value` and `trajectory`"),
         (String::new(), "no [[targets]]"),
     ] {

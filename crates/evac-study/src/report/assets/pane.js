@@ -117,7 +117,7 @@ class Pane {
     const state = ({ schedule }) => (isClosed(schedule, time) ? CLOSED : OPEN);
     context.lineWidth = 1 / scale;
     paint(this.floor, { fill: "#fff", edge: INK });
-    for (const zone of this.zones) paint(zone.path, ZONE);
+    for (const zone of this.zones) paint(zone.path, isClosed(zone.schedule, time) ? CLOSED : ZONE);
     for (const exit of this.exits) paint(exit.path, state(exit));
     stroke(this.floor, INK, 1);
     for (const barrier of this.barriers) if (isClosed(barrier.schedule, time)) stroke(barrier.path, CLOSED.edge, 3);
