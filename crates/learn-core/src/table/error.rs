@@ -3,7 +3,7 @@
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]
 pub enum TableError {
-    /// The file cannot be read, or is not UTF-8.
+    /// The file cannot be read.
     #[error(transparent)]
     Io(#[from] std::io::Error),
     /// The text is not CSV.

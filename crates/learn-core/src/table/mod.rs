@@ -19,7 +19,7 @@ mod grid;
 mod header;
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use self::cell::DecimalMark;
@@ -62,11 +62,15 @@ impl TableReader {
         self
     }
 
-    /// Reads a UTF-8 file of up to 256 MiB.
+    /// Reads a file of up to 256 MiB as Notepad and Excel save it: in UTF-8 or, after a byte order
+    /// mark, in UTF-16. What is not valid becomes U+FFFD.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Table, TableError> {
-        self.parse(&io::read_to_string(
-            File::open(path)?.take(MAX_BYTES as u64 + 1),
-        )?)
+        let mut bytes = Vec::new();
+        File::open(path)?
+            .take(MAX_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)?;
+        crate::check::at_most("bytes", bytes.len(), MAX_BYTES)?;
+        self.parse(&encoding_rs::UTF_8.decode(&bytes).0)
     }
 
     /// Reads a table from the text of a file.

@@ -39,6 +39,36 @@ fn files_as_people_save_them_read_like_the_clean_one() {
 }
 
 #[test]
+fn utf_16_files_read_like_utf_8() {
+    let text = CLEAN.replace("door", "Tür 🚪");
+    let saved = format!("\u{feff}{}", text.replace(',', "\t").replace('\n', "\r\n"));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        std::fs::write(&file, Vec::from_iter(saved.encode_utf16().flat_map(order))).unwrap();
+        let table = TableReader::default().read(&file).unwrap();
+        assert_eq!(table.dataset().unwrap(), read(&text).unwrap());
+    }
+}
+
+#[test]
+fn thousands_separators_are_read_where_they_can_be_nothing_else() {
+    for cells in [
+        ["1,040.5", "-2,000,000", "932.5"],
+        ["1.040,5", "-2.000.000,0", "932,5"],
+        ["1\u{a0}040,5", "−2 000 000", "932,5"],
+        ["1'040.5", "-2’000’000", "932.5"],
+    ] {
+        // So few different cells could pass for categories.
+        let rows = cells.map(|cell| format!("{cell};1\n")).concat().repeat(4);
+        let data = read(&format!("x;y\n{rows}")).unwrap();
+        assert_eq!(
+            data.inputs.column(0).to_vec(),
+            [1040.5, -2e6, 932.5].repeat(4)
+        );
+    }
+}
+
+#[test]
 fn doubtful_files_are_refused_with_the_place_and_the_cause() {
     for (text, message) in [
         (
@@ -48,6 +78,7 @@ fn doubtful_files_are_refused_with_the_place_and_the_cause() {
         ("a,b\n1,2\ninf,4\n5,6\n", "\"inf\" is not a plain number"),
         ("a,b\n$1,2\n$3,4\n", "\"$1\" is not a plain number"),
         ("a;b\n1,234;2\n3,456;4\n", "thousands separator"),
+        ("a;b\n1,04.5;2\n3.5;4\n", "is not a plain number"),
         ("a;b\n1,5;2\n3.5;4\n", "other cells have decimal commas"),
         ("a,b,c\n1,2,3\n4,5\n6,7,8\n", "line 3 has 2 cells"),
         ("1,x,3\n1,2,3\n4,5,6\n", "say whether it is a header"),
