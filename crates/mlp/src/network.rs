@@ -1,16 +1,19 @@
 use learn_core::{Fences, Progress, Regressor, Result, Scaler, argmax_rows, check, with_scratch};
 use ndarray::{Array2, ArrayView2, aview1};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::layers::{Layers, Task};
 use crate::pass::{BLOCK_ROWS, Pass, softmax};
+use crate::saved::Saved;
 
 /// Predictions for fewer rows stay on the calling thread.
 const PARALLEL_ROWS: usize = 4096;
 
 /// A multilayer perceptron, made by a [`Trainer`](crate::Trainer). It predicts through
 /// [`Regressor`]; a classifier predicts a probability per class.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Saved", into = "Saved")]
 pub struct Mlp {
     pub(crate) layers: Layers,
     pub(crate) parameters: Vec<f64>,

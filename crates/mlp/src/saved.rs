@@ -1,14 +1,14 @@
 //! The form in which a network is saved.
 
 use learn_core::{Error, Fences, FormatVersion, Result, Scaler, check};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize};
 
 use crate::layers::Layers;
 use crate::{Activation, Mlp, Task};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Saved {
+pub(crate) struct Saved {
     format_version: FormatVersion<2>,
     task: Task,
     activation: Activation,
@@ -19,18 +19,6 @@ struct Saved {
     /// Since version 2.
     #[serde(default)]
     fences: Fences,
-}
-
-impl Serialize for Mlp {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        Saved::from(self.clone()).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Mlp {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        Self::try_from(Saved::deserialize(deserializer)?).map_err(de::Error::custom)
-    }
 }
 
 impl From<Mlp> for Saved {

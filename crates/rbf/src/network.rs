@@ -2,16 +2,19 @@ use fearless_simd::{Level, dispatch};
 use learn_core::{Fences, Regressor, Result, argmax_rows, check, with_scratch};
 use ndarray::{Array2, ArrayView2, s};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::Units;
 use crate::kernel::{LANES, combine, in_groups, response_to_row};
+use crate::saved::Saved;
 
 /// Predictions for up to this many rows stay on the calling thread.
 const BLOCK_ROWS: usize = 2048;
 
 /// A radial basis function network, usually made by a [`Trainer`](crate::Trainer). It predicts
 /// through [`Regressor`]; a classifier predicts a score per class.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Saved", into = "Saved")]
 pub struct Rbf {
     units: Units,
     weights: Array2<f64>,

@@ -2,13 +2,13 @@
 
 use learn_core::{Error, Fences, FormatVersion, Result, check};
 use ndarray::{Array2, ArrayView2};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize};
 
 use crate::{Rbf, Units};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Saved {
+pub(crate) struct Saved {
     format_version: FormatVersion<2>,
     centres: Vec<Vec<f64>>,
     widths: Vec<Vec<f64>>,
@@ -16,18 +16,6 @@ struct Saved {
     /// Since version 2.
     #[serde(default)]
     fences: Fences,
-}
-
-impl Serialize for Rbf {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        Saved::from(self.clone()).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Rbf {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        Self::try_from(Saved::deserialize(deserializer)?).map_err(de::Error::custom)
-    }
 }
 
 impl From<Rbf> for Saved {
