@@ -1,17 +1,14 @@
-//! The training rows: standardised, shuffled and laid out in batches for vector lanes.
+//! The training rows: standardised, shuffled and laid out in blocks for vector lanes.
 
 use igmm::MAX_MAGNITUDE;
 use learn_core::{Fences, Samples, Scaler, check, extent, fill_missing, shuffled};
 use ndarray::{Array2, Axis};
 
+use super::lanes::{BLOCK_ROWS, Strip};
 use crate::Result;
 
-pub(super) const BATCH_ROWS: usize = 128;
-/// Drafts are compared on at most this many batches.
-const JUDGED_BATCHES: usize = 32;
-
-/// One column's values in a batch. Single precision is plenty to tune in, and twice as fast.
-pub(super) type Strip = [f32; BATCH_ROWS];
+/// Drafts are compared on at most this many blocks.
+const JUDGED_BLOCKS: usize = 64;
 
 /// How one column maps to the units of the fit.
 pub(super) struct Scale {
@@ -50,7 +47,9 @@ pub(super) struct Data {
     strips: Vec<Strip>,
 }
 
-pub(super) struct Batch<'a> {
+pub(super) struct Block<'a> {
+    /// The lanes that hold a row, which are the first.
+    pub(super) rows: usize,
     pub(super) inputs: &'a [Strip],
     pub(super) targets: &'a [Strip],
     pub(super) weights: &'a Strip,
@@ -86,9 +85,9 @@ impl Data {
             .map(|(a, b)| a / b)
             .collect();
 
-        // Dealing the rows out makes the batches equally full.
-        let (batches, stride) = (order.len().div_ceil(BATCH_ROWS), scales.len() + 2);
-        let mut strips = vec![[0.0; BATCH_ROWS]; batches * stride];
+        // Dealing the rows out makes the blocks equally full.
+        let (blocks, stride) = (order.len().div_ceil(BLOCK_ROWS), scales.len() + 2);
+        let mut strips = vec![Strip([0.0; BLOCK_ROWS]); blocks * stride];
         for row in 0..order.len() {
             let values = inputs
                 .row(row)
@@ -98,8 +97,8 @@ impl Data {
             let values = values
                 .map(|(&value, scale)| scale.standardise(value))
                 .chain([weights[row], 1.0]);
-            for (strip, value) in strips[row % batches * stride..].iter_mut().zip(values) {
-                strip[row / batches] = value as f32;
+            for (strip, value) in strips[row % blocks * stride..].iter_mut().zip(values) {
+                strip.0[row / blocks] = value as f32;
             }
         }
         Ok(Self {
@@ -113,23 +112,24 @@ impl Data {
         })
     }
 
-    pub(super) fn batches(&self) -> usize {
-        self.rows.div_ceil(BATCH_ROWS)
+    pub(super) fn blocks(&self) -> usize {
+        self.rows.div_ceil(BLOCK_ROWS)
     }
 
-    pub(super) fn judged_batches(&self) -> usize {
-        self.batches().min(JUDGED_BATCHES)
+    pub(super) fn judged_blocks(&self) -> usize {
+        self.blocks().min(JUDGED_BLOCKS)
     }
 
-    pub(super) fn rows_per_batch(&self) -> f64 {
-        self.rows as f64 / self.batches() as f64
+    pub(super) fn rows_per_block(&self) -> f64 {
+        self.rows as f64 / self.blocks() as f64
     }
 
     #[inline(always)]
-    pub(super) fn batch(&self, index: usize) -> Batch<'_> {
+    pub(super) fn block(&self, index: usize) -> Block<'_> {
         let columns = self.scales.len();
         let strips = &self.strips[index * (columns + 2)..];
-        Batch {
+        Block {
+            rows: (self.rows - index).div_ceil(self.blocks()),
             inputs: &strips[..self.inputs],
             targets: &strips[self.inputs..columns],
             weights: &strips[columns],
@@ -139,8 +139,8 @@ impl Data {
 
     /// A standardised value. The column after the last target is the weight.
     pub(super) fn value(&self, row: usize, column: usize) -> f64 {
-        let batch = row % self.batches() * (self.scales.len() + 2);
-        self.strips[batch + column][row / self.batches()].into()
+        let block = row % self.blocks() * (self.scales.len() + 2);
+        self.strips[block + column].0[row / self.blocks()].into()
     }
 }
 

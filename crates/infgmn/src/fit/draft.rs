@@ -1,5 +1,7 @@
 //! A rule base in the making, in standardised units.
 
+use smallvec::SmallVec;
+
 /// A set. On an input, the log-membership is −½ (sharpness · (x − centre))². On an output, the
 /// conclusion is sinh(centre), so that one step size suits conclusions that span decades.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -19,11 +21,12 @@ impl Term {
     }
 }
 
-/// Indices of terms: at most one for each input, and one for each output in turn.
+/// Indices of terms: at most one for each input, and one for each output in turn. The search
+/// copies thousands of drafts, so the usual few are held in place.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct DraftRule {
-    pub(super) conditions: Vec<usize>,
-    pub(super) conclusions: Vec<usize>,
+    pub(super) conditions: SmallVec<[usize; 8]>,
+    pub(super) conclusions: SmallVec<[usize; 2]>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

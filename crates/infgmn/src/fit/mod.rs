@@ -3,7 +3,9 @@
 mod data;
 mod draft;
 mod finish;
+mod gradient;
 mod kernel;
+mod lanes;
 mod objective;
 mod polish;
 mod problem;
@@ -12,6 +14,7 @@ mod search;
 mod settings;
 mod share;
 mod start;
+mod tally;
 mod tune;
 
 use learn_core::{Estimator, OnProgress, Progress, Samples, check, one_hot, silent};
@@ -24,9 +27,9 @@ pub use settings::{Fit, Monotone, Readability};
 
 use crate::{Classifier, Column, Error, Result, RuleBase, Schema};
 use data::Data;
-use kernel::Tally;
 use problem::Problem;
 use search::STAGES;
+use tally::Tally;
 
 impl Fit {
     /// Rules that predict `targets` from `inputs`, in which NaN marks a missing value.

@@ -5,8 +5,10 @@
 //! with no rows set aside for validation.
 
 use super::draft::{Draft, Term};
-use super::kernel::{Slopes, Tally};
+use super::gradient::Slopes;
+use super::kernel::{Condition, Kernel};
 use super::problem::Problem;
+use super::tally::Tally;
 
 /// A smaller table counts as this many rows, or the priors would flatten even a truth table.
 const LEAST_EVIDENCE: f64 = 64.0;
@@ -46,17 +48,24 @@ impl Problem<'_> {
 
     /// The number of rows that the error counts for against the priors.
     fn evidence(&self) -> f64 {
-        (self.data.judged_batches() as f64 * self.data.rows_per_batch()).max(LEAST_EVIDENCE)
+        (self.data.judged_blocks() as f64 * self.data.rows_per_block()).max(LEAST_EVIDENCE)
     }
 
     /// The cost of a draft's error, untruth and size. Lower is better.
     pub(super) fn score(&self, draft: &Draft) -> f64 {
-        let tally = Tally::of(self.data, draft);
+        self.score_by(draft, &Tally::of(self.data, draft))
+    }
+
+    /// The score, as far as the rows of `tally` show it.
+    pub(super) fn score_by(&self, draft: &Draft, tally: &Tally) -> f64 {
         let (mut penalty, mut size) = (0.0, 0.0);
         for (k, rule) in draft.rules.iter().enumerate() {
             let share = tally.counts[k] / tally.rows;
-            let untruths =
-                (0..self.data.outputs).map(|o| self.untruth(draft, &tally, k, o).0.powi(2));
+            let untruths = rule.conclusions.iter().enumerate().map(|(o, &term)| {
+                self.untruth(draft.terms[term].centre.sinh(), tally, k, o)
+                    .0
+                    .powi(2)
+            });
             penalty += 0.5 * self.strictness * share * untruths.sum::<f64>();
             penalty += 0.5 * SHORTFALL_COST * WANTED_SHARE * shortfall(share).powi(2);
             size += RULE_COST
@@ -76,7 +85,7 @@ impl Problem<'_> {
             .iter()
             .zip(&draft.terms)
             .filter(|(used, term)| **used && term.word.is_some());
-        let error = self.error(&tally);
+        let error = self.error(tally);
         0.5 * (error + 2.0 * error.max(CLEAN) * penalty).ln() * self.evidence()
             + size
             + WORD_COST * words.count() as f64
@@ -104,52 +113,60 @@ impl Problem<'_> {
     /// How far a conclusion lies beyond the slack around the mean of its rule's rows, with its
     /// sign, in standard deviations; and that mean.
     #[inline(always)]
-    fn untruth(&self, draft: &Draft, tally: &Tally, rule: usize, output: usize) -> (f64, f64) {
+    fn untruth(&self, conclusion: f64, tally: &Tally, rule: usize, output: usize) -> (f64, f64) {
         if self.classes || tally.counts[rule] < 1e-3 {
             return (0.0, 0.0);
         }
         let mean = tally.sums[rule * self.data.outputs + output] / tally.counts[rule];
-        let conclusion = draft.terms[draft.rules[rule].conclusions[output]]
-            .centre
-            .sinh();
         let distance = (conclusion - mean) / self.data.spreads[output];
         (distance - distance.clamp(-SLACK, SLACK), mean)
     }
 
     /// Starts a step's `gradient` with the parts that need no rows, and sets the `slopes` by which
-    /// a batch adds the rest. `recent` stands in for all the rows.
+    /// its `rows` add the rest. `recent` stands in for all the rows.
     #[inline(always)]
     pub(super) fn prepare_step(
         &self,
         draft: &Draft,
+        kernel: &Kernel,
         recent: &Tally,
+        rows: f64,
         slopes: &mut Slopes,
         gradient: &mut [f64],
     ) {
         let (error, outputs) = (self.error(recent), self.data.outputs);
-        slopes.error = 1.0 / (self.data.rows_per_batch() * error);
+        slopes.error = (1.0 / (rows * error)) as f32;
         let urgency = error.max(CLEAN) / error;
-        let per_row = urgency / self.data.rows_per_batch();
-        slopes.misfit = per_row * MISFIT_COST;
+        let per_row = urgency / rows;
+        slopes.misfit = (per_row * MISFIT_COST) as f32;
+        slopes.wanting.clear();
         gradient.fill(0.0);
-        let priors = [SHARPNESS_COST, 2.0 * self.squared_sharpness_cost()]
-            .map(|cost| cost / self.evidence());
-        for (k, rule) in draft.rules.iter().enumerate() {
-            let share = recent.counts[k] / recent.rows;
-            slopes.counts[k] = -per_row * SHORTFALL_COST * shortfall(share);
-            for (o, &term) in rule.conclusions.iter().enumerate() {
-                let (untruth, mean) = self.untruth(draft, recent, k, o);
-                let pull = self.strictness * untruth / self.data.spreads[o];
-                slopes.sums[k * outputs + o] = -per_row * pull;
+        for (k, count) in recent.counts.iter().enumerate() {
+            let share = count / recent.rows;
+            let mut by_count = -SHORTFALL_COST * shortfall(share);
+            let mut is_wanting = by_count != 0.0;
+            for o in 0..outputs {
+                let place = k * outputs + o;
+                let (untruth, mean) = self.untruth(kernel.conclusions[place].into(), recent, k, o);
+                slopes.sums[place] = 0.0;
                 if untruth != 0.0 {
-                    slopes.counts[k] +=
-                        per_row * (pull * mean + 0.5 * self.strictness * untruth * untruth);
-                    gradient[2 * term] += urgency * share * pull * draft.terms[term].centre.cosh();
+                    let pull = self.strictness * untruth / self.data.spreads[o];
+                    slopes.sums[place] = (-per_row * pull) as f32;
+                    by_count += pull * mean + 0.5 * self.strictness * untruth * untruth;
+                    gradient[2 * kernel.concluded[place]] +=
+                        urgency * share * pull * f64::from(kernel.stretches[place]);
+                    is_wanting = true;
                 }
             }
-            rule.conditions.iter().for_each(|&term| {
-                gradient[2 * term + 1] += priors[0] + priors[1] * draft.terms[term].sharpness
-            });
+            slopes.counts[k] = (per_row * by_count) as f32;
+            if is_wanting {
+                slopes.wanting.push(k);
+            }
+        }
+        let priors = [SHARPNESS_COST, 2.0 * self.squared_sharpness_cost()]
+            .map(|cost| cost / self.evidence());
+        for &Condition { term, .. } in &kernel.conditions {
+            gradient[2 * term + 1] += priors[0] + priors[1] * draft.terms[term].sharpness;
         }
     }
 }

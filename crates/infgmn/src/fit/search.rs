@@ -1,22 +1,24 @@
 //! The stages of an attempt, from a surplus of free rules to a few short ones that share their words.
 
 use super::draft::Draft;
-use super::kernel::Tally;
 use super::problem::Problem;
+use super::tally::Tally;
 use crate::evidence::LEAST_SHARE;
 
 /// Adam's rate, and its steps in a short round of tuning.
 pub(super) const RATE: f64 = 0.08;
-const SHORT: usize = 150;
+const SHORT: usize = 100;
 /// A condition with less [effect](super::draft::Term::effect) than this is not worth reading.
 const IDLE: f64 = 0.1;
+/// The blocks of rows on which rival drafts are first compared.
+const FIRST_HEAT: usize = 4;
 
 type Stage = fn(&Problem, &mut Draft);
 
 /// Each stage with its strictness. A mild one lets the rules find their places first. Conclusions
 /// get their words before conditions do, while those are still free to make up for it.
 pub(super) const STAGES: [(Stage, f64); 6] = [
-    (|problem, draft| problem.tune(draft, 4 * SHORT, RATE), 10.0),
+    (|problem, draft| problem.tune(draft, 3 * SHORT, RATE), 10.0),
     (|problem, draft| problem.keep_to_budget(draft), 10.0),
     (|problem, draft| problem.shorten_rules(draft), 10.0),
     (|problem, draft| problem.share_conclusions(draft), 15.0),
@@ -30,7 +32,7 @@ impl Problem<'_> {
         self.keep_to_budget(draft);
         for slower in [4.0, 12.0, 40.0] {
             let mut trial = draft.clone();
-            self.tune(&mut trial, 2 * SHORT, RATE / slower);
+            self.tune(&mut trial, 3 * SHORT, RATE / slower);
             if self.score(&trial) < self.score(draft) {
                 *draft = trial;
             }
@@ -77,7 +79,7 @@ impl Problem<'_> {
             let mut fading = Vec::new();
             for rule in &draft.rules {
                 let mut terms = rule.conditions.clone();
-                terms.retain(|&term| !self.is_chained(&draft.terms[term]));
+                terms.retain(|&mut term| !self.is_chained(&draft.terms[term]));
                 let effect = |&term: &usize| draft.terms[term].effect();
                 terms.sort_by(|a, b| effect(a).total_cmp(&effect(b)));
                 let idle = terms.iter().take_while(|term| effect(term) < IDLE).count();
@@ -107,10 +109,33 @@ impl Problem<'_> {
         draft.tidy();
     }
 
-    /// The draft with the lowest score.
+    /// The draft with the lowest score. Most are plainly worse after a few rows, so only the best
+    /// of each heat go on to see more.
     pub(super) fn best_of(&self, drafts: impl Iterator<Item = Draft>) -> Option<Draft> {
-        let scored = drafts.map(|draft| (self.score(&draft), draft));
-        Some(scored.min_by(|a, b| a.0.total_cmp(&b.0))?.1)
+        let mut field: Vec<_> = drafts
+            .map(|draft| (0.0, Tally::new(self.data, &draft), draft))
+            .collect();
+        let (mut seen, all) = (0, self.data.judged_blocks());
+        while field.len() > 1 {
+            let heat = (4 * seen).max(FIRST_HEAT);
+            let end = if field.len() > 2 && 2 * heat <= all {
+                heat
+            } else {
+                all
+            };
+            for (score, tally, draft) in &mut field {
+                tally.add_blocks(self.data, draft, seen..end);
+                *score = self.score_by(draft, tally);
+            }
+            field.sort_by(|a, b| a.0.total_cmp(&b.0));
+            field.truncate(if end == all {
+                1
+            } else {
+                field.len().div_ceil(3).max(2)
+            });
+            seen = end;
+        }
+        field.pop().map(|(.., draft)| draft)
     }
 
     /// Removes the rules that are the strongest in too few rows to be true.

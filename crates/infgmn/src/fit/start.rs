@@ -37,11 +37,12 @@ impl Problem<'_> {
         let mut rows = shuffled(data.rows, self.fit.seed.wrapping_add(attempt as u64));
         rows.truncate(((data.rows as f64 * SEEN_SHARE) as usize).clamp(SMALL_TABLE, MAX_ROWS));
         let (usable, least) = (self.usable_inputs(), (rows.len() / (4 * count)).max(1));
+        let levels = self.levels(&rows);
         let mut relevance = vec![0.0; data.inputs];
         let mut leaf = |rows: Vec<usize>, path| {
             let splits = usable
                 .iter()
-                .filter_map(|&input| self.best_split(&rows, input, least));
+                .filter_map(|&input| self.best_split(&levels, &rows, input, least));
             let splits = splits.inspect(|&(gain, input, _)| relevance[input] += gain);
             Leaf {
                 split: splits.max_by(|a, b| a.0.total_cmp(&b.0)),
@@ -198,25 +199,37 @@ impl Problem<'_> {
         }
     }
 
+    /// Each target on the scale of the conclusions, by row. Only `rows` are filled in.
+    fn levels(&self, rows: &[usize]) -> Vec<Vec<f64>> {
+        let column = |column| {
+            let mut levels = vec![0.0; self.data.rows];
+            for &row in rows {
+                let value = self.data.value(row, column);
+                levels[row] = if self.classes { value } else { value.asinh() };
+            }
+            levels
+        };
+        (self.data.inputs..self.limits.len()).map(column).collect()
+    }
+
     /// The cut along `input` that lowers the squared error most and leaves `least` rows on each side.
-    fn best_split(&self, rows: &[usize], input: usize, least: usize) -> Option<(f64, usize, f64)> {
+    fn best_split(
+        &self,
+        levels: &[Vec<f64>],
+        rows: &[usize],
+        input: usize,
+        least: usize,
+    ) -> Option<(f64, usize, f64)> {
         let data = self.data;
         let mut sorted: Vec<(f64, usize)> = rows
             .iter()
             .map(|&row| (data.value(row, input), row))
             .collect();
-        sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         let mut gains = vec![0.0; rows.len()];
         let mut is_mixed = false;
-        for column in data.inputs..self.limits.len() {
-            let level = |row| {
-                if self.classes {
-                    data.value(row, column)
-                } else {
-                    data.value(row, column).asinh()
-                }
-            };
-            let levels: Vec<f64> = sorted.iter().map(|&(_, row)| level(row)).collect();
+        for by_row in levels {
+            let levels: Vec<f64> = sorted.iter().map(|&(_, row)| by_row[row]).collect();
             is_mixed |= levels.iter().any(|&level| level != levels[0]);
             let (mean, mut excess) = (levels.iter().sum::<f64>() / rows.len() as f64, 0.0);
             for (left, (gain, level)) in (1..rows.len()).zip(gains.iter_mut().zip(&levels)) {

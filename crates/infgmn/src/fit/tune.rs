@@ -4,9 +4,16 @@ use fearless_simd::{Level, Simd, dispatch};
 use learn_core::{Adam, cosine_decay};
 
 use super::draft::Draft;
-use super::kernel::{Pass, Slopes, Tally};
+use super::gradient::{Gradient, Slopes};
+use super::kernel::{Firings, Kernel};
 use super::problem::{Problem, straighten};
+use super::tally::Tally;
 
+/// The blocks of rows that a step sees.
+const BLOCKS_PER_STEP: usize = 2;
+/// A table of more blocks than this can be fitted more closely, and gets more steps in proportion,
+/// up to the rows that are judged.
+const SHORT_TABLE: f64 = 21.0;
 /// How much of the running tally each step keeps.
 const RECENT: f64 = 0.93;
 /// Adam's first steps are all of full size, which would shake a draft that is nearly right.
@@ -29,7 +36,8 @@ impl Problem<'_> {
         steps: usize,
         rate: f64,
     ) {
-        let steps = ((steps as f64 * self.effort).ceil() as usize).max(1);
+        let length = (self.data.judged_blocks() as f64 / SHORT_TABLE).max(1.0);
+        let steps = ((steps as f64 * length * self.effort).ceil() as usize).max(1);
         dispatch!(Level::new(), simd => self.descend(simd, draft, goals, steps, rate));
     }
 
@@ -54,27 +62,40 @@ impl Problem<'_> {
             .flat_map(|term| [term.centre, term.sharpness])
             .collect();
         let (mut values, mut gradient) = (start.clone(), vec![0.0; start.len()]);
-        let (mut adam, mut pass, chains) = (
-            Adam::new(start.len()),
-            Pass::new(simd, data, draft),
-            self.chains(draft),
-        );
+        let (mut adam, chains) = (Adam::new(start.len()), self.chains(draft));
+        let (mut kernel, mut by_rows) = (Kernel::new(draft), Gradient::new(simd, draft));
+        let blocks = BLOCKS_PER_STEP.min(data.blocks());
+        let rows = blocks as f64 * data.rows_per_block();
+        let mut firings = vec![Firings::new(simd, draft.rules.len(), data.outputs); blocks];
         let mut recent = Tally::of(data, draft);
-        recent.fade(data.rows_per_batch() / (1.0 - RECENT) / recent.rows);
+        recent.fade(rows / (1.0 - RECENT) / recent.rows);
         let mut slopes = Slopes {
             error: 0.0,
             misfit: 0.0,
-            counts: recent.counts.clone(),
-            sums: recent.sums.clone(),
+            wanting: Vec::new(),
+            counts: vec![0.0; recent.counts.len()],
+            sums: vec![0.0; recent.sums.len()],
         };
         for step in 0..steps {
             // Starting from a place that depends on the draft reaches all of a long table.
-            let batch = data.batch((step + 97 * start.len()) % data.batches());
+            let first = (step + 97 * start.len()) * blocks;
+            kernel.load(simd, draft);
             recent.fade(RECENT);
-            pass.conclude(draft);
-            pass.forward(draft, &batch, &mut recent);
-            self.prepare_step(draft, &recent, &mut slopes, &mut gradient);
-            pass.backward(draft, &batch, &slopes, &mut gradient);
+            for (index, firings) in (first..).zip(&mut firings) {
+                let block = data.block(index % data.blocks());
+                kernel.forward(simd, &block, firings);
+                recent.add(&block, firings);
+            }
+            self.prepare_step(draft, &kernel, &recent, rows, &mut slopes, &mut gradient);
+            for (index, firings) in (first..).zip(&firings) {
+                by_rows.add(
+                    &kernel,
+                    &data.block(index % data.blocks()),
+                    firings,
+                    &slopes,
+                );
+            }
+            by_rows.take(draft, data.inputs, &mut gradient);
             let done = (step + 1) as f64;
             adam.step(
                 &mut values,
