@@ -67,8 +67,8 @@ def pedpy_measuring(file, load):
     pedpy.compute_mean_speed_per_frame(traj_data=recording, individual_speed=speeds, measurement_area=area)
 
 
-def row(work, ours, peer, theirs, target):
-    print(f"| {work}, {PEOPLE * FRAMES:,} rows | {ours * 1e3:.0f} ms | {peer} {theirs * 1e3:.0f} ms | {theirs / ours:.1f}× | {target}× |")
+def row(work, ours, peer, theirs):
+    print(f"| {work}, {PEOPLE * FRAMES:,} rows | {ours * 1e3:.0f} ms | {peer} {theirs * 1e3:.0f} ms | {theirs / ours:.1f}× |")
 
 
 subprocess.run("cargo build --quiet --release --workspace --bin evac --bin trajectories".split(), check=True)
@@ -76,11 +76,11 @@ with tempfile.TemporaryDirectory() as name:
     folder = Path(name)
     database, text = folder / "ours.sqlite", folder / "ours.txt"
     theirs = best(lambda: jupedsim_writing(folder / "theirs.sqlite"))
-    row("writing SQLite", best(lambda: our_writing(database)), "JuPedSim", theirs, 5)
+    row("writing SQLite", best(lambda: our_writing(database)), "JuPedSim", theirs)
     our_writing(text)
     for kind, file, load in [
         ("SQLite", database, pedpy.load_trajectory_from_jupedsim_sqlite),
         ("text", text, pedpy.load_trajectory),
     ]:
         theirs = best(lambda: seconds(lambda: pedpy_measuring(file, load)))
-        row(f"loading and measuring {kind}", best(lambda: seconds(lambda: our_measuring(file))), "PedPy", theirs, 10)
+        row(f"loading and measuring {kind}", best(lambda: seconds(lambda: our_measuring(file))), "PedPy", theirs)

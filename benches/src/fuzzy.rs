@@ -1,8 +1,8 @@
-//! What both sides of the mixture and rule comparisons share.
+//! What both sides of the learners' comparisons share.
 
 use std::error::Error;
-use std::time::Instant;
 
+use cpu_time::ProcessTime;
 use ndarray::Array2;
 
 /// The columns of the compared mixtures.
@@ -24,10 +24,10 @@ pub fn read_rows(path: &str, columns: usize) -> Result<Array2<f64>, Box<dyn Erro
     )?)
 }
 
-/// The shortest of five runs of `work` in seconds, and its result.
+/// The shortest of five runs of `work` in seconds of CPU time, and its result.
 pub fn best_seconds<T, E>(mut work: impl FnMut() -> Result<T, E>) -> Result<(f64, T), E> {
     let mut timed = || {
-        let start = Instant::now();
+        let start = ProcessTime::now();
         work().map(|result| (start.elapsed().as_secs_f64(), result))
     };
     let (mut best, result) = timed()?;

@@ -21,7 +21,7 @@ fn read(path: Option<String>) -> Result<Array2<f64>, Box<dyn Error>> {
 fn main() -> Result<(), Box<dyn Error>> {
     let mut paths = std::env::args().skip(1);
     let (training, held_out) = (DatasetBase::from(read(paths.next())?), read(paths.next())?);
-    let start = std::time::Instant::now();
+    let start = cpu_time::ProcessTime::now();
     let model = GaussianMixtureModel::params(COMPONENTS).fit(&training)?;
     let learning = start.elapsed().as_secs_f64();
     // linfa has no log-density. Its posteriors need the same distances and exponentials.
