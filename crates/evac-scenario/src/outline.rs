@@ -12,7 +12,7 @@ pub(crate) const ON_WALL: f64 = 0.005;
 /// Every constriction up to this width is found, in m. No body is wider.
 const NARROW: f64 = 2.1;
 /// Wider ones are found up to this width, among so many of the nearest walls.
-const WIDE: f64 = 12.0;
+const WIDE: f64 = 50.0;
 const NEAREST_WALLS: usize = 64;
 /// The narrowest door, in m.
 const NARROWEST_DOOR: f64 = 0.55;

@@ -29,6 +29,8 @@ pub struct Simulation<Tag = ()> {
     places: OnceLock<FxHashMap<u64, usize>>,
     added: u64,
     removed: u64,
+    /// The id, the place and the side of each crossing of a seam that has not been taken.
+    crossings: Vec<(u64, usize, usize)>,
     steps: u64,
     rebuild_at: u64,
     totals: Outcome,
@@ -50,6 +52,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
             places: OnceLock::new(),
             added: 0,
             removed: 0,
+            crossings: Vec::new(),
             steps: 0,
             rebuild_at: 0,
             totals: Outcome::default(),
@@ -154,30 +157,19 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         self.scene.remove_wall(wall)
     }
 
-    /// Carries those who have stepped over a [seam](crate::WallsBuilder::seam) to its other side, and
-    /// tells `on_crossing` their id, their tag, the side that they left and the move. Call it before
-    /// anybody can be [`SEAM_DEPTH`](crate::SEAM_DEPTH) past one.
-    pub fn cross_seams(&mut self, mut on_crossing: impl FnMut(u64, &mut Tag, usize, &RigidMove)) {
-        for image in &self.engine.images {
-            let (place, seam) = (
-                image.place as usize,
-                &self.scene.walls.seams[image.side as usize],
+    /// Tells `on_crossing` of each who has been carried over a [seam](crate::WallsBuilder::seam) since
+    /// the last call: their id, their tag, the side that they left, and the move.
+    pub fn take_crossings(
+        &mut self,
+        mut on_crossing: impl FnMut(u64, &mut Tag, usize, &RigidMove),
+    ) {
+        for (id, place, side) in self.crossings.drain(..) {
+            on_crossing(
+                id,
+                &mut self.tags[place],
+                side,
+                &self.scene.walls.seams[side].onward,
             );
-            let (block, lane) = (&mut self.engine.blocks[place / LANES], place % LANES);
-            if block.present >> lane & 1 == 1 && seam.has_behind(block.position(lane)) {
-                block.anchor[lane] = seam.onward.point(block.position(lane));
-                write(&mut block.offset, lane, DVec2::ZERO);
-                for vector in [&mut block.velocity, &mut block.heading] {
-                    write(vector, lane, seam.onward.direction(read(vector, lane)));
-                }
-                self.rebuild_at = self.steps;
-                on_crossing(
-                    block.id(lane),
-                    &mut self.tags[place],
-                    image.side as usize,
-                    &seam.onward,
-                );
-            }
         }
     }
 
@@ -300,11 +292,18 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         self.totals.out_of_range as f64 / self.totals.calls.max(1) as f64
     }
 
+    /// Frees the memory that only stepping needs, which is most of it. The next step takes it again.
+    pub fn shrink(&mut self) {
+        self.engine.release();
+        (self.spare_tags, self.rebuild_at) = (Vec::new(), self.steps);
+    }
+
     fn rebuild(&mut self) {
         self.scene.refresh_grid();
         self.places.take();
         let parallel = self.engine.is_parallel();
-        let order = self.engine.rebuild(&self.scene);
+
+        let order = self.engine.rebuild(&self.scene, &mut self.crossings);
         let tag_at = |&place: &u32| self.tags[place as usize];
         self.spare_tags.clear();
         if parallel {

@@ -44,11 +44,11 @@ impl Clearing {
 }
 
 impl Run {
-    /// Moves those who have stepped over a seam, and notes who has entered or left a stair.
-    pub(super) fn cross_seams(&mut self) {
+    /// Sees to those who were carried over a seam, and notes who has entered or left a stair.
+    pub(super) fn note_crossings(&mut self) {
         let (setup, time, clearing) = (&self.setup, self.simulation.time(), &mut self.clearing);
         self.simulation
-            .cross_seams(|person, agent, side, onward: &RigidMove| {
+            .take_crossings(|person, agent, side, onward: &RigidMove| {
                 (agent.cruising, agent.course) = (0, [0; 2]);
                 match &mut agent.state {
                     State::Waiting { home } => {

@@ -21,9 +21,9 @@ const AT_GATE: f64 = 1.0;
 const WEDGED: f64 = 0.7;
 const TIGHTEST: f64 = 0.75;
 
-/// Below each speed, in m/s, people work out their direction only every so many ticks. They have
-/// then moved no further than a walker does in one.
-const SHUFFLING: [(f64, u64); 2] = [(0.25, 4), (0.55, 2)];
+/// Below this speed, in m/s, people work out their direction only every other tick. They have then
+/// moved no further than a walker does in one.
+const SHUFFLING: f64 = 0.6;
 
 impl Steering<'_> {
     #[inline]
@@ -35,12 +35,23 @@ impl Steering<'_> {
         cell: u32,
     ) -> Wish {
         let (network, routes) = (&self.setup.network, &self.planner.routes);
+        // Whoever has just stepped over a seam walks on until they are carried to its other side.
+        let seam = routes
+            .get(progress.link)
+            .map(|link| network.portal(link.portal))
+            .filter(|portal| portal.seam != NONE);
+        if let Some(portal) = seam.filter(|portal| {
+            portal
+                .span
+                .along()
+                .perp_dot(person.position - portal.span.start)
+                > 0.0
+        }) {
+            return Wish::towards(portal.span.normal());
+        }
         let waypoint = self.waypoint(agent);
-        let square = person.velocity.length_squared();
-        let is_due = SHUFFLING
-            .iter()
-            .find(|(speed, _)| square < speed * speed)
-            .is_none_or(|&(_, ticks)| self.is_due(person, ticks));
+        let is_due =
+            person.velocity.length_squared() > SHUFFLING * SHUFFLING || self.is_due(person, 2);
         if !is_due && agent.course != [0; 2] && waypoint.is_none() && !progress.best.is_nan() {
             let mut wish = Wish::towards(DVec2::from(agent.course.map(f64::from)));
             self.mind_openings(person, agent, progress, &mut wish);

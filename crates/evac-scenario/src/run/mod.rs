@@ -160,17 +160,14 @@ impl Run {
         if self.time() >= self.next_zone {
             self.start_zones()?;
         }
-        let is_steered = (self.steps % steps_per_tick).is_multiple_of(self.steps_per_steering);
-        if is_steered {
-            self.cross_seams();
-        }
+
         if self.barriers.update(&self.setup, &mut self.simulation)? {
             self.reconsider_all();
         }
         if is_tick {
             self.tick()?;
         }
-        if is_steered {
+        if (self.steps % steps_per_tick).is_multiple_of(self.steps_per_steering) {
             self.plan(is_tick && tick.is_multiple_of(LOOKING_TICKS));
             self.steer(tick);
         }
@@ -181,6 +178,7 @@ impl Run {
         }
         self.simulation.step()?;
         self.steps += 1;
+        self.note_crossings();
         self.count();
         self.ending = self.find_ending();
         Ok(true)
@@ -189,7 +187,12 @@ impl Run {
     /// Runs to the end.
     pub fn finish(mut self) -> Result<RunResult, Error> {
         while self.step()? {}
-        Ok(self.result())
+        Ok(self.into_result())
+    }
+
+    fn into_result(mut self) -> RunResult {
+        self.simulation.shrink();
+        self.result()
     }
 
     /// Whether everybody is out, the rest are stuck, or the time is up.

@@ -137,7 +137,7 @@ impl Run {
                 .iter_mut()
                 .try_for_each(|observer| observer.observe(&self))?;
             if !self.step()? {
-                return Ok(self.result());
+                return Ok(self.into_result());
             }
         }
     }
@@ -163,7 +163,7 @@ impl Run {
                 on_frame(frame, &samples)?;
             }
             if !self.step()? {
-                return Ok(self.result());
+                return Ok(self.into_result());
             }
         }
     }

@@ -35,6 +35,8 @@ const COUNTING_TICKS: u64 = 5;
 /// this distance, in m, the crowd around them makes no difference to it.
 const LONGEST_CRUISE: f64 = 1.0;
 const FAR: f64 = 20.0;
+/// Whoever is slower than this, in m/s, holds their course for this long, in s, however near things are.
+const QUEUEING: (f64, f64) = (0.2, 0.25);
 /// A push can add this much to the speed of someone who is not pressed, within a tick, in m/s.
 const JOLT: f64 = 4.0;
 
@@ -174,14 +176,7 @@ impl Steering<'_> {
             1.0
         };
         let factor = urgency * calm * wish.pace * (1.0 - (1.0 - SIDEWAYS_SPEED) * turned.min(1.0));
-        let mut intent = Intent::walk(
-            wish.direction,
-            speed * factor * setup.network.flow_factor(cell, wish.direction),
-        );
-        if let Some((slope, ease)) = &setup.network.cells[cell as usize].flight {
-            let own = agent.stair_speeds[usize::from(!slope.climbs(wish.direction))];
-            intent = intent.at_most(ease * f64::from(own) / 100.0);
-        }
+        let intent = self.on_terrain(agent, cell, wish.direction, speed * factor);
         let intent = if wish.pace == 0.0 {
             intent.braced()
         } else {
@@ -190,6 +185,23 @@ impl Steering<'_> {
         intent
             .with_radius(radius)
             .watched(self.is_watched(person, agent))
+    }
+
+    /// Walking at `speed`, as zones and steps allow.
+    #[inline]
+    fn on_terrain(&self, agent: &Agent, cell: u32, direction: DVec2, speed: f64) -> Intent {
+        let network = &self.setup.network;
+        let Some((flow, ease)) = &network.cells[cell as usize].flight else {
+            return Intent::walk(direction, speed * network.speed_factor(cell, direction));
+        };
+        // Where the gates hold a stair to its flow, slowing its crowd too would count the steps twice.
+        let factor = if self.setup.model.specific_flow.is_some() {
+            1.0
+        } else {
+            flow.factor(direction)
+        };
+        let own = agent.stair_speeds[usize::from(!flow.climbs(direction))];
+        Intent::walk(direction, speed * factor).at_most(ease * f64::from(own) / 100.0)
     }
 
     /// Finds where the person is and what they want, and how long that will hold.
@@ -207,7 +219,9 @@ impl Steering<'_> {
             .velocity
             .length()
             .max(0.3 * f64::from(agent.desired_speed));
-        let holds_for = ((wish.clear - CLOSE) / (3.0 * speed)).min(LONGEST_CRUISE);
+        let is_queueing = person.velocity.length() < QUEUEING.0 && person.heading != DVec2::ZERO;
+        let holds_for = ((wish.clear - CLOSE) / (3.0 * speed))
+            .clamp(if is_queueing { QUEUEING.1 } else { 0.0 }, LONGEST_CRUISE);
         let is_plain = wish.pace == 1.0 && wish.radius >= agent.radius.into() && !self.gridlocked;
         agent.cruising = if is_plain {
             (holds_for / self.elapsed) as u8

@@ -9,11 +9,17 @@ use crate::network::{NONE, Network, Portal};
 
 /// People aim this much wider of a corner than their body needs, in m, where there is room.
 const CLEARANCE: f64 = 0.3;
+/// On a stair they keep only this far from the walls.
+const HANDRAIL: f64 = 0.05;
 /// They keep this far from the corner of a zone or an exit, in m.
 const OPEN_CLEARANCE: f64 = 0.15;
 /// The sine and cosine of the widest angle by which they steer clear. Any wider, and a fast walker
 /// zigzags between the posts of a door without entering it.
 const WIDEST_TURN: (f64, f64) = (0.514, 0.857);
+/// In a passage broader than this, in m, the same company spreads people further in proportion.
+const BROAD: f64 = 2.5;
+/// On a stair people aim for their own line across an opening until they are this near to it, in m.
+const COMMITTED: f64 = 0.3;
 /// No more portals are looked through than this.
 const LOOK_AHEAD: usize = 40;
 
@@ -80,11 +86,19 @@ pub(crate) fn heading(
             (position, back) = (onward.point(position), onward.inverse().direction(back));
         }
         let portal = network.portal(link.portal);
+        let is_on_stair = network.cells[portal.from as usize].is_on_stair;
+        let clearance = if is_on_stair { HANDRAIL } else { CLEARANCE };
+        let own_line = (is_on_stair && link.opening == index && walker.spread > 0.0)
+            .then(|| stair_lane(portal, walker))
+            .filter(|_| portal.span.distance(position) > COMMITTED);
         for (side, end) in [portal.span.start, portal.span.end].into_iter().enumerate() {
             let lane = lane
                 .filter(|&(at, pivot, _)| at == index && pivot == side)
                 .map(|(.., offset)| offset);
-            if std::mem::replace(&mut ends[side], end) == end && index != first.opening {
+            if std::mem::replace(&mut ends[side], end) == end
+                && index != first.opening
+                && own_line.is_none()
+            {
                 continue;
             }
             let (towards, distance) = back.rotate(end - position).normalize_and_length();
@@ -94,7 +108,7 @@ pub(crate) fn heading(
                 && (portal.exit != NONE && portal.room[side] == 0.0
                     || network.openings[portal.opening as usize].is_doorway);
             let spread = if fans_out { walker.spread } else { 0.0 };
-            let sine = sine_clear_of(portal, side, distance, walker, spread)
+            let sine = sine_clear_of(portal, side, distance, walker, [clearance, spread])
                 .max(lane.map_or(0.0, |offset| offset / distance))
                 .min(1.0);
             let sideways = if side == 0 {
@@ -106,10 +120,16 @@ pub(crate) fn heading(
                 towards * (1.0 - sine * sine).sqrt() + sideways * sine,
                 distance,
             );
-            match side {
-                0 if new.angle < left.angle => left = new,
-                1 if new.angle > right.angle => right = new,
-                _ => {}
+            let edge = own_line.map(|edges| back.rotate(edges[side] - position));
+            for new in [Some(new), edge.map(|edge| bound(edge, distance + 0.01))]
+                .into_iter()
+                .flatten()
+            {
+                match side {
+                    0 if new.angle < left.angle => left = new,
+                    1 if new.angle > right.angle => right = new,
+                    _ => {}
+                }
             }
         }
         if left.angle <= right.angle {
@@ -142,7 +162,13 @@ pub(crate) fn heading(
 
 /// The sine of the angle at which to pass an end of a portal that is `distance` m away.
 #[inline]
-fn sine_clear_of(portal: &Portal, side: usize, distance: f64, walker: &Walker, spread: f64) -> f64 {
+fn sine_clear_of(
+    portal: &Portal,
+    side: usize,
+    distance: f64,
+    walker: &Walker,
+    [clearance, spread]: [f64; 2],
+) -> f64 {
     let room = f64::from(portal.room[side]);
     if room == 0.0 {
         // Out in the open it takes little company to walk abreast.
@@ -154,8 +180,19 @@ fn sine_clear_of(portal: &Portal, side: usize, distance: f64, walker: &Walker, s
         true => grazing * WIDEST_TURN.1 + (1.0 - grazing * grazing).sqrt() * WIDEST_TURN.0,
         false => 1.0,
     };
-    let alone = (walker.radius + CLEARANCE).min(room);
+    let alone = (walker.radius + clearance).min(room);
     ((alone + walker.taste * spread.min(room - alone)) / distance).min(widest)
+}
+
+/// The left and right edge of the part of a stair's opening that somebody aims for. Turn follows turn
+/// there, so in company each keeps to a line of their own, or all would end in one file.
+#[inline]
+fn stair_lane(portal: &Portal, walker: &Walker) -> [DVec2; 2] {
+    let width = portal.span.length();
+    let margin = (walker.radius + HANDRAIL).min(width / 2.0);
+    let middle = margin + walker.taste * (width - 2.0 * margin);
+    let leeway = (width - 4.0 * walker.spread).max(0.01);
+    [middle - leeway, middle + leeway].map(|edge| portal.span.at((edge / width).clamp(0.0, 1.0)))
 }
 
 /// In a crowd, people keep their distance from the inner wall through a bend. This gives the link
@@ -167,7 +204,12 @@ fn lane(
     walker: &Walker,
     first: &Link,
 ) -> Option<(u32, usize, f64)> {
-    let next = routes.get(first.opening).filter(|_| walker.spread > 0.0)?;
+    let is_level =
+        |link: &&Link| !network.cells[network.portal(link.portal).from as usize].is_on_stair;
+    let next = routes
+        .get(first.opening)
+        .filter(|_| walker.spread > 0.0)
+        .filter(is_level)?;
     let from_end = |link: &Link, side: u8| {
         let span = network.portal(link.portal).span;
         if side == 0 { span } else { span.reversed() }
@@ -184,11 +226,10 @@ fn lane(
         Some((next.pivot?, span.share_at(walker.position) * span.length()))
     })?;
     let usable = from_end(next, side).length() - walker.radius - CLEARANCE;
+    let spread = walker.spread * (usable / BROAD).max(1.0);
     Some((
         first.opening,
         side.into(),
-        offset
-            .min(walker.radius + CLEARANCE + walker.spread)
-            .min(usable),
+        offset.min(walker.radius + CLEARANCE + spread).min(usable),
     ))
 }

@@ -49,11 +49,12 @@ impl BlockState {
             (radius.max(*Person::RADIUS.start()) as f32).min(self.full_radius[lane]);
     }
 
-    /// Takes over a person, anchored where they stand.
+    /// Takes over a person.
     #[inline]
-    pub fn copy_lane(&mut self, lane: usize, from: &Self, source: usize, period: &Period) {
-        self.anchor[lane] = period.wrap(from.position(source));
+    pub fn copy_lane(&mut self, lane: usize, from: &Self, source: usize) {
+        self.anchor[lane] = from.anchor[source];
         for axis in 0..2 {
+            self.offset[axis][lane] = from.offset[axis][source];
             self.velocity[axis][lane] = from.velocity[axis][source];
             self.heading[axis][lane] = from.heading[axis][source];
         }

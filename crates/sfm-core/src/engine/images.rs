@@ -3,12 +3,12 @@
 use glam::DVec2;
 
 use super::Scene;
-use super::block::{BlockState, Record, lanes_in, read};
+use super::block::{BlockState, Record, lanes_in, read, write};
 use crate::LANES;
 use crate::walls::{Seam, Segment};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Image {
+pub(super) struct Image {
     /// Of the person.
     pub place: u32,
     /// The side of the seam that the person is at.
@@ -26,7 +26,7 @@ pub(super) fn find(scene: &Scene, blocks: &[BlockState], images: &mut Vec<Image>
         .filter(|_| !scene.walls.seams.is_empty())
     {
         for lane in lanes_in(block.present) {
-            let point = block.position(lane);
+            let point = block.anchor[lane];
             for &side in scene.seam_grid.near(point) {
                 let seam = &scene.walls.seams[side as usize];
                 let local = seam.line.local(point);
@@ -39,10 +39,9 @@ pub(super) fn find(scene: &Scene, blocks: &[BlockState], images: &mut Vec<Image>
                         || !walls
                             .any(|&wall| scene.walls.segments[wall as usize].blocks(point, nearest))
                 };
-                if seam.has_behind(point)
-                    || (local.y > 0.0
-                        && nearest.distance_squared(point) < scene.search_distance.powi(2)
-                        && is_in_sight())
+                if local.y >= 0.0
+                    && nearest.distance_squared(point) < scene.search_distance.powi(2)
+                    && is_in_sight()
                 {
                     images.push(Image {
                         place: (index * LANES + lane) as u32,
@@ -60,13 +59,10 @@ impl Image {
     pub(super) fn is_seen_from(&self, scene: &Scene, point: DVec2, facing: &[Segment]) -> bool {
         let seam: &Seam = &scene.walls.seams[self.side as usize ^ 1];
         let (from, to) = (seam.line.local(point), seam.line.local(self.position));
-        if from.y <= 0.0 {
-            return seam.has_behind(point);
-        }
+
         // Beyond the seam, the walls of the other side count, and they have been asked already.
-        let end = point.lerp(self.position, from.y / (from.y - to.y.min(0.0)));
-        (to.y > 0.0 || seam.line.blocks(point, self.position))
-            && !facing.iter().any(|wall| wall.blocks(point, end))
+        let end = point.lerp(self.position, from.y / (from.y - to.y));
+        seam.line.blocks(point, self.position) && !facing.iter().any(|wall| wall.blocks(point, end))
     }
 
     fn source<'a>(
@@ -80,6 +76,24 @@ impl Image {
             &blocks[place / LANES],
             place % LANES,
         )
+    }
+
+    /// Moves the person to the other side if they are past the seam, and gives their id, place and side.
+    pub(super) fn cross(
+        &self,
+        scene: &Scene,
+        blocks: &mut [BlockState],
+    ) -> Option<(u64, usize, usize)> {
+        let (place, seam) = (self.place as usize, &scene.walls.seams[self.side as usize]);
+        let (block, lane) = (&mut blocks[place / LANES], place % LANES);
+        (block.present >> lane & 1 == 1 && seam.has_behind(block.position(lane))).then(|| {
+            block.anchor[lane] = seam.onward.point(block.position(lane));
+            write(&mut block.offset, lane, DVec2::ZERO);
+            for vector in [&mut block.velocity, &mut block.heading] {
+                write(vector, lane, seam.onward.direction(read(vector, lane)));
+            }
+            (block.id(lane), place, self.side as usize)
+        })
     }
 
     /// Its radius and heading.

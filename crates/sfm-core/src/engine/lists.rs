@@ -252,7 +252,7 @@ impl Survey<'_> {
         for first in (0..entries.len()).step_by(LANES) {
             let batch = first..entries.len().min(first + LANES);
             let ways = Pair::load(simd, &self.strips.ways_to(&entries[batch.clone()], point));
-            let doubtful = may_be_hidden(point, ways, facing);
+            let (doubtful, hidden) = may_be_hidden(point, ways, facing);
             for index in batch {
                 let entry = entries[index];
                 entries[kept] = entry;
@@ -260,7 +260,8 @@ impl Survey<'_> {
                     (self.strips.place(entry) as usize).checked_sub(self.blocks.len() * LANES);
                 kept += usize::from(match image {
                     Some(image) => self.images[image].is_seen_from(self.scene, point, facing),
-                    None => doubtful >> (index - first) & 1 == 0 || self.sees(point, entry, facing),
+                    None if doubtful >> (index - first) & 1 == 0 => true,
+                    None => hidden >> (index - first) & 1 == 0 && self.sees(point, entry, facing),
                 });
             }
         }

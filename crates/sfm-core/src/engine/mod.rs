@@ -1,6 +1,7 @@
 //! The state of a crowd and the two things done to it: rebuilding its lists, and stepping.
 
 mod advance;
+mod anchoring;
 mod block;
 mod guard;
 mod images;
@@ -15,6 +16,7 @@ mod strips;
 
 use fearless_simd::{Level, dispatch};
 use glam::DVec2;
+use rayon::prelude::*;
 
 pub(crate) use advance::Outcome;
 pub(crate) use block::{BlockState, lanes_in, read, write};
@@ -46,7 +48,7 @@ pub(crate) struct Engine {
     /// A copy of the blocks' own, to read while those are steered.
     braced: Vec<u16>,
     /// Their records follow those of the blocks that were listed.
-    pub images: Vec<Image>,
+    images: Vec<Image>,
     listed_blocks: usize,
     strips: Strips,
     shares: Vec<Share>,
@@ -111,8 +113,20 @@ impl Engine {
     }
 
     /// Sorts people by position and lists their surroundings. Returns each person's old place.
-    pub fn rebuild(&mut self, scene: &Scene) -> &[u32] {
+    /// Those who have stepped over a seam are carried on first, and added to `crossings`.
+    pub fn rebuild(&mut self, scene: &Scene, crossings: &mut Vec<(u64, usize, usize)>) -> &[u32] {
+        crossings.retain(|&(_, place, _)| {
+            self.blocks[place / LANES].present >> (place % LANES) & 1 == 1
+        });
+        crossings.extend(
+            self.images
+                .iter()
+                .filter_map(|image| image.cross(scene, &mut self.blocks)),
+        );
         self.reorder(scene);
+        for (_, place, _) in crossings {
+            *place = self.strips.new_place(*place as u32) as usize;
+        }
         self.strips.index(
             &self.blocks,
             &self.images,
@@ -170,6 +184,14 @@ impl Engine {
         total
     }
 
+    /// Frees all but the people. The next step must rebuild.
+    pub fn release(&mut self) {
+        *self = Self {
+            blocks: std::mem::take(&mut self.blocks),
+            ..Self::new()
+        };
+    }
+
     fn publish_images(&mut self, scene: &Scene) {
         let records = self.records[self.listed_blocks..].as_flattened_mut();
         for (record, image) in records.iter_mut().zip(&self.images) {
@@ -181,6 +203,15 @@ impl Engine {
     fn reorder(&mut self, scene: &Scene) {
         let period = &scene.walls.period;
         let parallel = self.is_parallel();
+        let reanchor = |block: &mut BlockState| anchoring::reanchor(scene, block);
+        if parallel {
+            self.blocks
+                .par_iter_mut()
+                .with_min_len(64)
+                .for_each(reanchor);
+        } else {
+            self.blocks.iter_mut().for_each(reanchor);
+        }
         images::find(scene, &self.blocks, &mut self.images);
         self.strips.sort(
             &self.blocks,
@@ -188,7 +219,7 @@ impl Engine {
             period,
             self.lowest_corner(scene),
             scene.search_distance,
-            parallel,
+            (parallel, period.wraps() || !scene.walls.seams.is_empty()),
         );
 
         std::mem::swap(&mut self.blocks, &mut self.previous);
@@ -227,7 +258,6 @@ impl Engine {
                             lane,
                             &previous[source as usize / LANES],
                             source as usize % LANES,
-                            period,
                         );
                         bodies[lane] = [
                             block.radius[lane],

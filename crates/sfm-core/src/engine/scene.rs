@@ -8,7 +8,7 @@ use super::SKIN;
 use super::block::FixedPoint;
 use crate::error::{Error, check};
 use crate::walls::SegmentGrid;
-use crate::{ForceModel, MAX_SPEED, Reach, SEAM_DEPTH, Settings, WallId, Walls};
+use crate::{ForceModel, MAX_SPEED, Reach, Settings, WallId, Walls};
 
 pub(crate) struct Scene {
     pub walls: Arc<Walls>,
@@ -92,7 +92,7 @@ impl Scene {
         if std::mem::take(&mut self.grid_is_stale) {
             self.grid = SegmentGrid::new(&self.walls.segments, self.wall_range, SKIN / 2.0);
             let seams = Vec::from_iter(self.walls.seams.iter().map(|seam| seam.line));
-            self.seam_grid = SegmentGrid::new(&seams, self.wall_range, SEAM_DEPTH);
+            self.seam_grid = SegmentGrid::new(&seams, self.wall_range, 0.0);
         }
     }
 

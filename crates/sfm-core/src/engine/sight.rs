@@ -6,26 +6,31 @@ use glam::DVec2;
 use super::{Pair, SKIN};
 use crate::walls::Segment;
 
-/// A bit for each of the `ways` from `point` that ends in the shadow of a wall, or nearly so.
+/// A bit for each of the `ways` from `point` that ends in the shadow of a wall or nearly so, and a bit
+/// for each that surely does.
 #[inline(always)]
-pub(super) fn may_be_hidden<S: Simd>(point: DVec2, ways: Pair<S>, facing: &[Segment]) -> u64 {
+pub(super) fn may_be_hidden<S: Simd>(
+    point: DVec2,
+    ways: Pair<S>,
+    facing: &[Segment],
+) -> (u64, u64) {
     /// Covers the rounding of the ways on the largest floor, in m.
     const SLACK: f32 = 0.01;
-    let mut doubtful = 0;
+    let (mut doubtful, mut hidden) = (0, 0);
     for wall in facing {
         let (tangent, from) = (wall.tangent.as_vec2(), wall.local(point));
         let along = ways.x * tangent.x + ways.y * tangent.y;
         let towards = ways.x * tangent.y - ways.y * tangent.x;
         let (height, to_start, to_end) =
             (from.y as f32, -from.x as f32, (wall.length - from.x) as f32);
-        let behind = towards.simd_gt(height - SLACK);
-        let past_start =
-            (along * height - towards * to_start).simd_gt(-SLACK * (height + to_start.abs()));
-        let short_of_end =
-            (along * height - towards * to_end).simd_lt(SLACK * (height + to_end.abs()));
-        doubtful |= (behind & past_start & short_of_end).to_bitmask();
+        let behind = towards - height;
+        let past_start = (along * height - towards * to_start) * (height + to_start.abs()).recip();
+        let short_of_end = (towards * to_end - along * height) * (height + to_end.abs()).recip();
+        let depth = behind.min(past_start).min(short_of_end);
+        doubtful |= depth.simd_gt(-SLACK).to_bitmask();
+        hidden |= depth.simd_gt(SLACK).to_bitmask();
     }
-    doubtful
+    (doubtful, hidden)
 }
 
 /// Whether the face or its corner can be a visible, locally nearest point before the next rebuild.

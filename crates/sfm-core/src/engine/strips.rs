@@ -49,7 +49,7 @@ impl Strips {
         period: &Period,
         low: DVec2,
         distance: f64,
-        parallel: bool,
+        (parallel, needs_places): (bool, bool),
     ) {
         (self.origin, self.distance) = (low - 3.0 * distance, distance);
         let mut keys = std::mem::take(&mut self.keys);
@@ -65,10 +65,7 @@ impl Strips {
         };
         for (index, block) in blocks.iter().enumerate() {
             for lane in lanes_in(block.present) {
-                let (point, place) = (
-                    period.wrap(block.position(lane)),
-                    (index * LANES + lane) as u64,
-                );
+                let (point, place) = (block.anchor[lane], (index * LANES + lane) as u64);
                 keys.push(self.key(point) | place);
                 if period.wraps() {
                     let ghosts = period
@@ -100,7 +97,7 @@ impl Strips {
                 .map(|key| (key % GHOST) as u32),
         );
         self.keys = keys;
-        if period.wraps() || !images.is_empty() {
+        if needs_places {
             self.new_place.resize(blocks.len() * LANES, 0);
             for (new, &old) in self.order.iter().enumerate() {
                 self.new_place[old as usize] = new as u32;
@@ -108,7 +105,7 @@ impl Strips {
         }
     }
 
-    /// Of somebody with a copy or an image.
+    /// If the sort was told that they are needed.
     pub fn new_place(&self, old: u32) -> u32 {
         self.new_place[old as usize]
     }

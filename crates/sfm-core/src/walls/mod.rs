@@ -95,8 +95,8 @@ impl WallsBuilder {
     }
 
     /// Joins two lines of one length, so that floors and stairs that lie above each other can lie side
-    /// by side. People feel each other across them, and [`Simulation::cross_seams`](crate::Simulation::cross_seams)
-    /// carries them over. Each runs across a straight passage, with the floor on its left. The passage
+    /// by side. People feel each other across them, and are carried
+    /// over within 0.4 s of stepping across. Each runs across a straight passage, with the floor on its left. The passage
     /// goes on for at least [`SEAM_DEPTH`] behind it. The first line of the nth seam is side `2 n`.
     pub fn seam(mut self, one: [DVec2; 2], other: [DVec2; 2]) -> Self {
         self.seams.push([one, other]);

@@ -64,7 +64,7 @@ impl RigidMove {
 }
 
 /// Someone who has stepped over a seam is carried on from up to this far behind it, in m.
-pub const SEAM_DEPTH: f64 = 0.5;
+pub const SEAM_DEPTH: f64 = 0.55;
 
 /// One side of a seam. Its other side is the next or the last, whichever differs in the lowest bit.
 #[derive(Clone, Copy, Debug)]

@@ -13,7 +13,7 @@ use crate::spec::StairShape;
 /// The thickness of the wall that a stair's door is in, in m.
 pub(super) const DOOR_DEPTH: f64 = 0.2;
 /// Between the two flights of a dog-leg stair, in m.
-const WELL: f64 = 0.1;
+const WELL: f64 = 0.2;
 /// A dog-leg's landing with a door is this much deeper than a flight is wide, in m.
 const DOOR_ROOM: f64 = 0.3;
 /// A passage goes on for this far behind a seam, in m, so that its end is not felt.
