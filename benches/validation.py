@@ -1,115 +1,131 @@
-"""Prints the tables of docs/validation.md: measured crowds, our laws, and JuPedSim.
+"""Prints the tables of docs/validation.md for the scenarios named on the command line.
 
-JuPedSim runs its default model (collision-free speed, default parameters) from our starting places,
-and `evac measure` measures every trajectory. Run it from the root, after `source .ci/tools.sh`.
+Each has one group from a `recording`, with `units` and `fps`, and one counting line. "Fitted" are the
+built-in laws. For "held out", each half of the scenarios is judged by laws trained on the other half.
+JuPedSim runs its collision-free speed model, not fitted, and has no randomness.
+Run it from the root, after `source .ci/tools.sh`.
 """
 
 import json
 import os
-import sqlite3
-import statistics
 import subprocess
+import sys
 import tempfile
 import tomllib
 from pathlib import Path
+from typing import Any
 
 import jupedsim
+import numpy as np
 import shapely
 
 EVAC = os.environ.get("EVAC", "target/release/evac")
-SEEDS, PEER_SEEDS, FPS = 10, 2, 10
-LAWS = [["--set", "model.preset=measured"], ["--set", "model.preset=measured", "--model", "measured-rules"], ["--set", "model.preset=design"]]
-scratch = tempfile.TemporaryDirectory()
-SCENARIO, TRAJECTORY = Path(scratch.name, "scenario.toml"), Path(scratch.name, "run.sqlite")
+FOLDS = 2
+# JuPedSim's people, in m and m/s: small enough for the narrowest exit, and as quick as the recorded ones.
+RADIUS, SPEED = 0.15, 1.45
+# Somebody who is due where there is no room tries these places around it, in m.
+NUDGES = [(0.0, 0.0)] + [(far * np.cos(turn), far * np.sin(turn)) for far in (0.15, 0.3) for turn in np.arange(8) * np.pi / 4]
+
+Row = dict[str, Any]
 
 
-def evac(*arguments):
-    done = subprocess.run([EVAC, *map(str, arguments), "--json"], capture_output=True, text=True)
-    assert done.returncode in (0, 3), done.stderr
-    return json.loads(done.stdout)
+def validate(scenarios: list[Path], *options: object) -> list[Row]:
+    done = subprocess.run([EVAC, "validate", *scenarios, *map(str, options), "--json"], capture_output=True, check=True)
+    return json.loads(done.stdout)["scenarios"]
 
 
-def ours(seed, options):
-    evac("run", SCENARIO, "--seed", seed, "--trajectory", TRAJECTORY, "--fps", FPS, *options)
+def held_out(scenarios: list[Path], model: Path) -> list[Row]:
+    rows = {}
+    for fold in range(FOLDS):
+        unseen = scenarios[fold::FOLDS]
+        seen = [scenario for scenario in scenarios if scenario not in unseen]
+        subprocess.run([EVAC, "train", *seen, "--from-recordings", "-o", model], capture_output=True, check=True)
+        rows |= zip(unseen, validate(unseen, "--model", model), strict=True)
+    return [rows[scenario] for scenario in scenarios]
 
 
-def peer(seed):
-    keys = tomllib.loads(SCENARIO.read_text())
-    ours(seed, ["--set", "run.max_time=0", "--set", "model.radius=0.203"])
-    database = sqlite3.connect(TRAJECTORY)
-    floor = shapely.from_wkt(database.execute("SELECT wkt FROM geometry").fetchone()[0])
-    places = database.execute("SELECT pos_x, pos_y FROM trajectory_data WHERE frame = 0 ORDER BY id").fetchall()
-    database.close()
-    TRAJECTORY.unlink()
-    writer = jupedsim.SqliteTrajectoryWriter(output_file=TRAJECTORY, every_nth_frame=100 // FPS)
-    simulation = jupedsim.Simulation(model=jupedsim.CollisionFreeSpeedModel(), geometry=floor, trajectory_writer=writer)
-    stages = [simulation.add_exit_stage(shapely.from_wkt(exit["area"]) & floor) for exit in keys["exits"]]
+def tracks(scenario: Path, recording: Row) -> list[np.ndarray]:
+    """Each person's rows of time, x and y, the earliest person first."""
+    table = np.loadtxt(scenario.parent / recording["file"], usecols=range(4))
+    table[:, 1] = (table[:, 1] - table[:, 1].min()) / recording["fps"]
+    table[:, 2:] /= {"m": 1, "cm": 100}[recording["units"]]
+    people = [table[table[:, 0] == person, 1:] for person in np.unique(table[:, 0])]
+    return sorted(people, key=lambda track: track[0, 0])
+
+
+def enter(simulation: jupedsim.Simulation, place: np.ndarray, journey: int, stage: int) -> int | None:
+    for nudge in NUDGES:
+        person = jupedsim.CollisionFreeSpeedModelAgentParameters(position=tuple(place + nudge), radius=RADIUS, desired_speed=SPEED, journey_id=journey, stage_id=stage)
+        try:
+            return simulation.add_agent(person)
+        except RuntimeError:
+            continue
+    return None
+
+
+def peer(scenario: Path, recorded: Row) -> Row:
+    """Whoever has not crossed after six times the recording's length counts as crossing then."""
+    keys = tomllib.loads(scenario.read_text())
+    gate, due = shapely.from_wkt(keys["lines"][0]["line"]), tracks(scenario, keys["groups"][0]["recording"])
+    simulation = jupedsim.Simulation(model=jupedsim.CollisionFreeSpeedModel(), geometry=shapely.from_wkt(keys["floor"]["wkt"]))
+    exits = [shapely.from_wkt(exit["area"]) for exit in keys["exits"]]
+    stages = [simulation.add_exit_stage(area) for area in exits]
     journeys = [simulation.add_journey(jupedsim.JourneyDescription([stage])) for stage in stages]
-    for number, place in enumerate(places):
-        group = number * len(keys["groups"]) // len(places)
-        simulation.add_agent(jupedsim.CollisionFreeSpeedModelAgentParameters(position=place, journey_id=journeys[group], stage_id=stages[group]))
-    while simulation.agent_count() and simulation.elapsed_time() < keys["run"]["max_time"]:
-        simulation.iterate()
-    writer.close()
+    end, walking, times = 6 * max(track[-1, 0] for track in due) + 60, {}, []
+    while (due or walking) and (now := simulation.elapsed_time()) < end:
+        late = []
+        for track in due:
+            if track[0, 0] <= now:
+                exit = int(np.argmin(shapely.distance(exits, shapely.Point(track[-1, 1:]))))
+                if (person := enter(simulation, track[0, 1:], journeys[exit], stages[exit])) is not None:
+                    walking[person] = (track[0, 0], simulation.agent(person).position)
+                    continue
+            late.append(track)
+        due = late
+        simulation.iterate(10)
+        places = {agent.id: agent.position for agent in simulation.agents()}
+        for person, (start, before) in list(walking.items()):
+            walking[person] = (start, places.get(person))
+            if person not in places or shapely.LineString([before, places[person]]).intersects(gate):
+                times.append((walking.pop(person)[0], now + 0.05))
+    times += [(start, end) for start, _ in walking.values()] + [(track[0, 0], end) for track in due]
+    starts, crossings = np.array(times).T
+    flow = 0.8 * len(times) / max(np.ptp(np.quantile(crossings, [0.1, 0.9])), 0.1)
+    return {"flow_error": flow / recorded["flow"] - 1, "passage_error": np.mean(crossings - starts) / recorded["passage"] - 1}
 
 
-def flow(text):
-    line = tomllib.loads(text)["lines"][0]["line"]
-
-    def measure():
-        found = evac("measure", TRAJECTORY, "--line", line)
-        return found["lines"][0]["flow"] if found["lines"][0]["count"] == found["people"] else None
-
-    return text, measure
+def line(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def in_area(text, area, first, last, figure="speed"):
-    return text, lambda: evac("measure", TRAJECTORY, "--area", area.wkt, "--frames", f"{first * FPS}..{last * FPS}")["areas"][0][figure]
+def summary(name: str, rows: list[Row]) -> None:
+    flow, passage = (np.abs([row[key] for row in rows]) for key in ("flow_error", "passage_error"))
+    ahead = ""
+    if "prediction" in rows[0]:
+        law, kept = (np.mean([row["prediction"][key] for row in rows]) for key in ("law", "keep_velocity"))
+        ahead = f"{law:.3f} m ({1 - law / kept:.0%} below {kept:.3f} m)"
+    line(name, f"{flow.mean():.1%}", f"{flow.max():.1%}", f"{passage.mean():.1%}", f"{passage.max():.1%}", ahead)
 
 
-def corridor(width, density, ways=1):
-    """50 m of a long corridor are filled, and the middle is measured before the ends are felt."""
-    ends = [("east", shapely.box(69, 0, 70, width)), ("west", shapely.box(-70, 0, -69, width))][:ways]
-    exits = ", ".join(f'{{ name = "{name}", area = "{area}" }}' for name, area in ends)
-    groups = ", ".join(f'{{ density = {density / ways}, area = "{shapely.box(-25, 0, 25, width)}", exit = "{name}" }}' for name, _ in ends)
-    text = f'floor.wkt = "{shapely.box(-70, 0, 70, width)}"\nexits = [{exits}]\ngroups = [{groups}]\nrun.max_time = 15'
-    return in_area(text, shapely.box(-5, 0, 8, width), 6, 14)
+scenarios = sorted(map(Path, sys.argv[1:]))
+with tempfile.TemporaryDirectory() as folder:
+    laws = {
+        "rules, held out": held_out(scenarios, Path(folder, "rules.json")),
+        "formula, held out": held_out(scenarios, Path(folder, "formula.toml")),
+        "rules, fitted": validate(scenarios, "--model", "measured-rules"),
+        "formula, fitted": validate(scenarios, "--set", "model.preset=measured"),
+        "`design`": validate(scenarios, "--set", "model.preset=design"),
+    }
+recorded = [row["recorded"] for row in laws["`design`"]]
+laws["JuPedSim"] = [peer(scenario, crowd) for scenario, crowd in zip(scenarios, recorded, strict=True)]
 
-
-def example(name):
-    return Path("examples/calibration", name + ".toml").read_text()
-
-
-def narrowing(width, count):
-    return example("narrowing").replace("0.55 ", f"{0.9 - width / 2:.2f} ").replace("1.25 ", f"{0.9 + width / 2:.2f} ").replace("count = 148", f"count = {count}")
-
-
-def cell(simulate, measure, seeds):
-    values = [simulate(seed) or measure() for seed in range(101, 101 + seeds)]
-    return "jams" if None in values else f"{statistics.mean(values):.2f}"
-
-
-def table(cases):
-    print("\n| | real | `measured` | its rules | `design` | JuPedSim |\n| --- | --- | --- | --- | --- | --- |")
-    for name, real, (text, measure) in cases:
-        SCENARIO.write_text(text)
-        cells = [cell(lambda seed: ours(seed, law), measure, SEEDS) for law in LAWS] + [cell(peer, measure, PEER_SEEDS)]
-        print(f"| {name} | {real:.2f} | {' | '.join(cells)} |", flush=True)
-
-
-SPEEDS = [(0.50, 1.34), (1.14, 1.20), (1.68, 0.96), (2.06, 0.66), (3.06, 0.34)]
-BEFORE_EXIT = shapely.box(0, -2, 1.8, 0)
-table([
-    ("0.5 m bottleneck, /s", 1.148, flow(example("narrow"))),
-    ("3 m bottleneck, /s", 6.69, flow(example("wide"))),
-    ("0.7 m exit of a 1.8 m corridor, /s", 1.60, flow(narrowing(0.7, 148))),
-    *[(f"1.8 m corridor at {density:.2f} /m², m/s", speed, corridor(1.8, density)) for density, speed in SPEEDS],
-    ("counterflow in 4 m at 1 /m², m/s", 1.02, corridor(4, 1.0, ways=2)),
-])
-table([
-    ("1.2 m exit of a 1.8 m corridor, /s", 2.29, flow(narrowing(1.2, 170))),
-    ("1.8 m corridor fed by a crowd, /s", 2.67, flow(narrowing(1.8, 220))),
-    ("5 m corridor at 0.3 /m², m/s", 1.42, corridor(5, 0.3)),
-    ("density before the 1.2 m exit, /m²", 2.06, in_area(narrowing(1.2, 170), BEFORE_EXIT, 20, 60, "density")),
-    ("density before the 0.7 m exit, /m²", 3.06, in_area(narrowing(0.7, 148), BEFORE_EXIT, 20, 75, "density")),
-])
+line("law", "flow, mean error", "worst", "passage, mean error", "worst", "after 2 s")
+line(*["---"] * 6)
+for name, rows in laws.items():
+    summary(name, rows)
+print()
+line("run", "recorded", *laws)
+line(*["---"] * (len(laws) + 2))
+for index, (scenario, crowd) in enumerate(zip(scenarios, recorded, strict=True)):
+    errors = [f"{100 * rows[index]['flow_error']:+.0f}, {100 * rows[index]['passage_error']:+.0f}" for rows in laws.values()]
+    line(scenario.stem, f"{crowd['flow']:.2f} /s, {crowd['passage']:.1f} s", *errors)

@@ -8,7 +8,7 @@ use evac_scenario::sfm_core::Tabulated;
 use evac_scenario::{Override, Scenario};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-const COLUMNS: &str = include_str!("../peers/columns.toml");
+const COLUMNS: &str = include_str!("columns.toml");
 const ENDLESS_HALL: &str = "
 floor = { wkt = 'POLYGON ((0 0, 100 0, 100 100, 0 100, 0 0))', periodic = 'x' }
 groups = [{ count = 10000, radius = 0.25, direction = [1, 0], desired_speed.uniform = [1.0, 1.6] }]

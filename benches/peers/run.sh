@@ -8,8 +8,8 @@ unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
 export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
 cargo build --release --quiet --workspace --bins --examples
-echo '| work | ours | peer | ratio | target |'
-echo '| --- | --- | --- | --- | --- |'
+echo '| work | ours | peer | ratio |'
+echo '| --- | --- | --- | --- |'
 for comparison in benches/peers/${1:-*}.py; do
     python "$comparison"
 done

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::table::{Numbers, Row, for_each_row};
+use crate::table::{Numbers, Row, for_each_row_apart_by};
 use crate::{Error, Result, limits, text_file};
 
 const COLUMNS: [&str; 10] = [
@@ -64,7 +64,12 @@ pub fn from_text(text: &str) -> Result<Vec<ListedPerson>> {
     let above = Vec::from_iter(text.split_inclusive('\n').take_while(is_preamble));
     let body = &text[above.iter().map(|line| line.len()).sum()..];
     let (mut header, mut people, mut numbers) = (None, Vec::new(), Numbers::default());
-    for_each_row(body, above.len() as u64, |row| {
+    // Names may hold spaces and cells may be empty, so white space separates only if nothing else does.
+    let names = body.lines().next().unwrap_or_default();
+    let separator = (*b";,\t")
+        .into_iter()
+        .find(|&mark| names.contains(char::from(mark)));
+    for_each_row_apart_by(separator, body, above.len() as u64, |row| {
         match &header {
             None => header = Some(Header::of(row)?),
             Some(header) => people.push(header.person(row, &mut numbers)?),

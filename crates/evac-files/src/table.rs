@@ -27,6 +27,17 @@ impl<'a> Row<'a> {
 pub(crate) fn for_each_row(
     body: &str,
     above: u64,
+    visit: impl FnMut(&Row) -> Result<(), String>,
+) -> Result<()> {
+    let separator = separator(body.trim_start_matches(['\r', '\n']));
+    for_each_row_apart_by(separator, body, above, visit)
+}
+
+/// The same with this between the fields; `None` for white space.
+pub(crate) fn for_each_row_apart_by(
+    separator: Option<u8>,
+    body: &str,
+    above: u64,
     mut visit: impl FnMut(&Row) -> Result<(), String>,
 ) -> Result<()> {
     let mut first_width = None;
@@ -44,7 +55,7 @@ pub(crate) fn for_each_row(
         line: above + line,
         cause,
     };
-    if let Some(separator) = separator(body.trim_start_matches(['\r', '\n'])) {
+    if let Some(separator) = separator {
         let mut reader = csv::ReaderBuilder::new()
             .has_headers(false)
             .flexible(true)

@@ -74,15 +74,6 @@ impl Search {
             let kept = ((MEMORY * size as f64) as usize).max(2 * self.pairs);
             history.drain(..history.len().saturating_sub(kept));
             let here = stacked(results.iter()).sum_axis(Axis(0)) / results.len() as f64;
-            if std::env::var("TRACE").is_ok() {
-                let k = here.len().min(96);
-                eprintln!(
-                    "{round} all {:.3} runs {:.3} {:.2}",
-                    here.dot(&here),
-                    here.iter().take(k).map(|x| x * x).sum::<f64>(),
-                    point
-                );
-            }
             if history.len() < size && round + 1 < self.rounds {
                 continue;
             }

@@ -55,12 +55,14 @@ pub struct Intent {
 
 impl Intent {
     /// Stand still, as far as the crowd allows.
+    #[inline]
     pub fn stand() -> Self {
         Self::default()
     }
 
     /// Walk along `direction`, which may have any length, at `speed` m/s. Without a direction or a
     /// positive speed, stand.
+    #[inline]
     pub fn walk(direction: DVec2, speed: f64) -> Self {
         match direction.try_normalize() {
             Some(heading) if speed > 0.0 => Self {
@@ -75,6 +77,7 @@ impl Intent {
     /// The same, but the crowd can move the person only along their direction or against it. Someone
     /// who stands braced cannot be moved at all.
     #[must_use]
+    #[inline]
     pub fn braced(self) -> Self {
         Self {
             braced: true,
@@ -86,6 +89,7 @@ impl Intent {
     /// It is held between the least of [`Person::RADIUS`] and the one that they were added with,
     /// over which pressure is still taken. Neighbours notice within 0.4 s.
     #[must_use]
+    #[inline]
     pub fn with_radius(self, radius: f64) -> Self {
         Self {
             radius: Some(radius),
@@ -96,6 +100,7 @@ impl Intent {
     /// The same, but never faster than this, in m/s, however they are pushed: as on a stair, where
     /// the steps limit the speed and the people ahead limit the flow.
     #[must_use]
+    #[inline]
     pub fn at_most(self, speed: f64) -> Self {
         Self {
             top_speed: Some(speed.clamp(0.01, MAX_SPEED)).filter(|speed| !speed.is_nan()),
@@ -106,6 +111,7 @@ impl Intent {
     /// Whether [`Simulation::watched`](crate::Simulation::watched) lists the person, so that the few
     /// near a door can be looked at after every step.
     #[must_use]
+    #[inline]
     pub fn watched(self, watched: bool) -> Self {
         Self { watched, ..self }
     }

@@ -23,7 +23,7 @@ pub struct Simulation<Tag = ()> {
     engine: Engine,
     /// By place, like the lanes of the blocks.
     tags: Vec<Tag>,
-    spare_tags: Vec<Tag>,
+
     first_position: Option<DVec2>,
     /// By id. It is made when somebody is looked up, and lasts until people are sorted again.
     places: OnceLock<FxHashMap<u64, usize>>,
@@ -47,7 +47,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
             scene: Scene::new(walls, model, settings)?,
             engine: Engine::new(),
             tags: Vec::new(),
-            spare_tags: Vec::new(),
+
             first_position: None,
             places: OnceLock::new(),
             added: 0,
@@ -99,7 +99,7 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
         block.mass[lane] = person.mass as f32;
         block.pressure[lane] = 0.0;
         block.top_speed[lane] = MAX_SPEED as f32;
-        (block.id[lane], block.id_high[lane]) = (self.added as u32, (self.added >> 32) as u32);
+        (block.id[lane], block.id_high[lane]) = (self.added as u32, (self.added >> 32) as u16);
         block.present |= 1 << lane;
         self.tags.push(tag);
         self.rebuild_at = self.steps;
@@ -295,23 +295,14 @@ impl<Tag: Copy + Send + Sync> Simulation<Tag> {
     /// Frees the memory that only stepping needs, which is most of it. The next step takes it again.
     pub fn shrink(&mut self) {
         self.engine.release();
-        (self.spare_tags, self.rebuild_at) = (Vec::new(), self.steps);
+        self.rebuild_at = self.steps;
     }
 
     fn rebuild(&mut self) {
         self.scene.refresh_grid();
         self.places.take();
-        let parallel = self.engine.is_parallel();
-
         let order = self.engine.rebuild(&self.scene, &mut self.crossings);
-        let tag_at = |&place: &u32| self.tags[place as usize];
-        self.spare_tags.clear();
-        if parallel {
-            self.spare_tags.par_extend(order.par_iter().map(tag_at));
-        } else {
-            self.spare_tags.extend(order.iter().map(tag_at));
-        }
-        std::mem::swap(&mut self.tags, &mut self.spare_tags);
+        reorder(&mut self.tags, order);
         self.rebuild_at = self.steps + (LIST_LIFETIME / self.scene.settings.time_step) as u64;
     }
 
@@ -356,4 +347,22 @@ fn state_of(block: &BlockState, lane: usize, period: &Period) -> PersonState {
         pressure: block.pressure[lane].into(),
         pinned: block.pinned >> lane & 1 == 1,
     }
+}
+
+/// Keeps the items that `order` lists, in that order. A second buffer would be a ninth of a run's memory.
+fn reorder<T: Copy>(items: &mut Vec<T>, order: &[u32]) {
+    let mut is_needed = vec![false; items.len()];
+    order.iter().for_each(|&old| is_needed[old as usize] = true);
+    let mut is_filled = vec![false; order.len()];
+    // Each move frees the place that it took from. Chains begin where nothing is lost; the rest are cycles.
+    let chains = (0..order.len()).filter(|&place| !is_needed[place]);
+    for start in chains.chain(0..order.len()) {
+        let (first, mut place) = (items[start], start);
+        while is_filled.get(place) == Some(&false) {
+            let old = order[place] as usize;
+            items[place] = if old == start { first } else { items[old] };
+            (is_filled[place], place) = (true, old);
+        }
+    }
+    items.truncate(order.len());
 }

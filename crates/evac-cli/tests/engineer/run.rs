@@ -79,7 +79,7 @@ fn every_trajectory_format_measures_as_the_run_did() {
     assert!(
         sandbox
             .read("a.csv")
-            .starts_with("id,frame,time,x,y,vx,vy,pressure\n")
+            .starts_with("id,frame,time,x,y,vx,vy,pressure,z,floor,group\n")
     );
     sandbox.refuses("run room.toml --trajectory a.txt --pressure", ".csv");
 }

@@ -66,6 +66,15 @@ pub(super) fn floor_from_text(
     if named.is_none() {
         check_order(&trajectories, table.width > Some(4))?;
     }
+    if let Some([low, high]) = table.heights.filter(|[low, high]| high - low > TALLEST) {
+        return Err(Error::unusable(
+            format_args!(
+                "people are at heights from {low:.2} to {high:.2} m, and so on several floors"
+            ),
+            None,
+            "keep the rows of one, or measure a CSV file with `--floor`",
+        ));
+    }
     if !options.any_speed {
         let states_metres = unit == Unit::M && (header.unit.is_some() || columns.are_ours);
         check_speeds(&trajectories, states_metres && stated.is_some())?;
@@ -89,7 +98,7 @@ struct Table {
 }
 
 impl Table {
-    /// Fails on a second floor, since a line or an area would count them all.
+    /// Fails on a second named floor, since a line or an area would count them all.
     fn is_on_floor(&mut self, row: &Row) -> Result<bool, String> {
         if let Some(name) = self.columns.floor.and_then(|column| row.field(column)) {
             let own = self.floor.get_or_insert_with(|| name.to_owned());
@@ -116,14 +125,10 @@ impl Table {
                 .heights
                 .map_or([z; 2], |[low, high]| [low.min(z), high.max(z)]);
             self.heights = Some([low, high]);
-            if high - low > TALLEST {
-                return Err(format!(
-                    "people are at heights from {low:.2} to {high:.2} m, and so on several floors; keep the rows of one, or measure a CSV file with `--floor`"
-                ));
-            }
         }
         Ok(true)
     }
+
     fn add_row(&mut self, row: &Row) -> Result<(), String> {
         let width = row.width;
         let expected = *self.width.get_or_insert(width);

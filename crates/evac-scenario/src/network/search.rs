@@ -35,10 +35,27 @@ pub(crate) struct Search {
     /// By node: when it is crossed, and the node before.
     reached: Vec<(f64, u32)>,
     touched: Vec<u32>,
-    /// The bits of a time, which order as it does.
-    queue: BinaryHeap<Reverse<(u64, u32)>>,
+    queue: BinaryHeap<Reverse<Candidate>>,
     /// The nodes of the last way that was found, from its end to its start.
     pub way: Vec<u32>,
+}
+
+/// A node below the bits of its time, which order as that does. One word compares without a branch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate(u64);
+
+impl Candidate {
+    fn new(time: f64, node: u32) -> Self {
+        Self(u64::from((time as f32).to_bits()) << 32 | u64::from(node))
+    }
+
+    fn time(self) -> f64 {
+        f32::from_bits((self.0 >> 32) as u32).into()
+    }
+
+    fn node(self) -> u32 {
+        self.0 as u32
+    }
 }
 
 impl Search {
@@ -105,18 +122,15 @@ impl Search {
                         *known = (through, node);
                         self.touched.push(onward);
                         self.queue
-                            .push(Reverse(((through + rest).to_bits(), onward)));
+                            .push(Reverse(Candidate::new(through + rest, onward)));
                     }
                 }
             }
             next = None;
-            while let Some(Reverse((bits, node))) = self
-                .queue
-                .pop()
-                .filter(|top| f64::from_bits(top.0.0) < best.0)
-            {
+            while let Some(Reverse(top)) = self.queue.pop().filter(|top| top.0.time() < best.0) {
+                let node = top.node();
                 let time = self.reached[node as usize].0;
-                if (time + 1.0001 * pace * destination.estimate(node)).to_bits() == bits {
+                if Candidate::new(time + 1.0001 * pace * destination.estimate(node), node) == top {
                     let super::Node { point, portal } = network.nodes[node as usize];
                     let portal = network.portal(portal);
                     next = Some((

@@ -21,9 +21,9 @@ const AT_GATE: f64 = 1.0;
 const WEDGED: f64 = 0.7;
 const TIGHTEST: f64 = 0.75;
 
-/// Below this speed, in m/s, people work out their direction only every other tick. They have then
-/// moved no further than a walker does in one.
-const SHUFFLING: f64 = 0.6;
+/// The slow work out their direction less often: when they have gone as far as someone at this speed,
+/// in m/s, does in a tick, and at least every so many ticks.
+const SHUFFLING: (f64, u64) = (1.2, 4);
 
 impl Steering<'_> {
     #[inline]
@@ -50,8 +50,8 @@ impl Steering<'_> {
             return Wish::towards(portal.span.normal());
         }
         let waypoint = self.waypoint(agent);
-        let is_due =
-            person.velocity.length_squared() > SHUFFLING * SHUFFLING || self.is_due(person, 2);
+        let ticks = (SHUFFLING.0 / person.velocity.length()) as u64;
+        let is_due = self.is_due(person, ticks.clamp(1, SHUFFLING.1));
         if !is_due && agent.course != [0; 2] && waypoint.is_none() && !progress.best.is_nan() {
             let mut wish = Wish::towards(DVec2::from(agent.course.map(f64::from)));
             self.mind_openings(person, agent, progress, &mut wish);

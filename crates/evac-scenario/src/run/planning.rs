@@ -20,9 +20,8 @@ const SAVING: f64 = 2.0;
 const FORECAST_PEOPLE: usize = 3000;
 /// Of more queues than this, some wait for a later survey.
 const QUEUES_PER_SURVEY: usize = 40;
-/// A queue that keeps finding nothing quicker leaves out more and more surveys, up to so many.
-const LONGEST_LULL: usize = 2;
-/// Once this many of a queue have found nothing quicker, the rest stay for now.
+/// Once this many of a queue have found nothing quicker, the rest stay for now. If that was so last
+/// time too, one tries at every other survey.
 const TRIES: usize = 2;
 /// What it is worth, in s, not to turn sideways for a gap; to keep out of an exit that is not one's
 /// own; and not to wait at a closed door.
@@ -43,8 +42,8 @@ pub(super) struct Planner {
     forecast: Forecast,
     search: Search,
     surveys: usize,
-    /// By opening: the survey at which its queue next looks about, and for how many it has paused.
-    lulls: Vec<(usize, usize)>,
+    /// By opening: for how many surveys its queue has found nothing quicker.
+    lulls: Vec<usize>,
 }
 
 /// One person's wish for a route.
@@ -67,7 +66,7 @@ impl Planner {
             forecast: Forecast::default(),
             search: Search::default(),
             surveys: 0,
-            lulls: vec![(0, 0); setup.network.openings.len()],
+            lulls: vec![0; setup.network.openings.len()],
         }
     }
 
@@ -160,16 +159,17 @@ impl Planner {
         let turns = queues().count().div_ceil(QUEUES_PER_SURVEY).max(1);
         for queue in queues().skip(self.surveys % turns).step_by(turns) {
             let opening = holdups[queue[0]].opening as usize;
-            let (due, pause) = self.lulls[opening];
-            if self.surveys < due {
-                continue;
-            }
-            self.lulls[opening] = (self.surveys + 1 + pause, (pause + 1).min(LONGEST_LULL));
-            let mut tries = TRIES + queue.len() / 100;
+            let lull = self.lulls[opening];
+            self.lulls[opening] += 1;
+            let mut tries = match lull {
+                0 | 1 => TRIES,
+                _ if lull.is_multiple_of(2) => continue,
+                _ => 1,
+            } + queue.len() / 100;
             for &index in queue {
                 let (position, agent) = &mut people[index];
                 if self.reconsider(setup, *position, agent, time) {
-                    self.lulls[opening] = (0, 0);
+                    self.lulls[opening] = 0;
                 } else {
                     tries -= 1;
                 }

@@ -31,11 +31,11 @@ pub(super) fn make_way(
     may_go: impl Fn(DVec2) -> bool,
 ) -> (Intent, f64) {
     let gap = |other: &Neighbour| other.offset.length() - other.radius - person.radius;
-    let walkers = || {
-        neighbours
-            .iter()
-            .filter(|other| !other.braced && gap(other) < NOTICED)
-    };
+    let mut is_alone = true;
+    let walkers = neighbours
+        .iter()
+        .filter(|other| !other.braced && gap(other) < NOTICED)
+        .inspect(|_| is_alone = false);
     let needs_room = |other: &Neighbour| {
         let (heading, speed) = other.velocity.normalize_and_length();
         let is_in_path =
@@ -47,8 +47,7 @@ pub(super) fn make_way(
         }
     };
     let away = person.position - home;
-    let Some(other) = least_by(walkers().filter(needs_room), gap) else {
-        let is_alone = walkers().next().is_none();
+    let Some(other) = least_by(walkers.filter(needs_room), gap) else {
         let goes_back = is_alone && away.length() > LEASH / 2.0;
         let intent = Intent::walk(-away, if goes_back { STEPPING } else { 0.0 });
         return (

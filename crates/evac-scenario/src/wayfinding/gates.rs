@@ -9,6 +9,8 @@ use crate::network::{Network, Portal};
 const MEMORY: f64 = 10.0;
 /// A gate that nobody has passed for this long, in s, though somebody wants to, looks blocked.
 const BLOCKED: f64 = 4.0;
+/// Asking to pass holds for this long, in s, since those who queue are not steered at every tick.
+const ASKING: f64 = 0.25;
 /// The flow of this many seconds may be made up for later.
 const ARREARS: f64 = 2.0;
 /// Through a gate narrower than this, in m, two streams take turns.
@@ -35,8 +37,9 @@ pub(crate) struct Gate {
     expected: f64,
     /// How many more have passed than the limit allows.
     excess: f64,
-    /// Whether somebody is about to pass, in each direction.
-    wanted: [AtomicBool; 2],
+    /// Whether somebody has just asked to pass, in each direction, and until when that holds.
+    asked: [AtomicBool; 2],
+    wanted_until: [f64; 2],
     /// The direction that has its turn, and since when.
     turn: (usize, f64),
     last_met: f64,
@@ -107,10 +110,12 @@ impl Gates {
         }
         for (gate, opening) in self.gates.iter_mut().zip(&network.openings) {
             gate.recent_flow *= 1.0 - elapsed / MEMORY;
-            let wanted = gate
-                .wanted
-                .each_mut()
-                .map(|wanted| std::mem::take(wanted.get_mut()));
+            let wanted = [0, 1].map(|side| {
+                if std::mem::take(gate.asked[side].get_mut()) {
+                    gate.wanted_until[side] = time + ASKING;
+                }
+                time < gate.wanted_until[side]
+            });
             // A queue makes up for the moments in which nobody happened to pass.
             let arrears = if wanted == [false; 2] {
                 0.0
@@ -152,8 +157,8 @@ impl Gates {
     pub fn ask(&self, network: &Network, portal: &Portal) -> bool {
         let (gate, side) = (self.get(portal.opening), side_of(network, portal));
         // Reading first keeps the threads from fighting over the cache line.
-        if !gate.wanted[side].load(Ordering::Relaxed) {
-            gate.wanted[side].store(true, Ordering::Relaxed);
+        if !gate.asked[side].load(Ordering::Relaxed) {
+            gate.asked[side].store(true, Ordering::Relaxed);
         }
         gate.turn.0 == side || gate.last_met < self.time
     }

@@ -26,6 +26,9 @@ const PREDICTION_COST: f64 = 8.0;
 const SWAY: f64 = 0.05;
 /// This share of the rounds takes steps of this length, in s, which halves their cost.
 const ROUGH: (f64, f64) = (0.7, 0.05);
+/// The first trial steps, and the cost of leaving the start, for numbers that are logarithms.
+const STEP: f64 = 0.25;
+const PULL: f64 = 0.03;
 /// In all, for each trial.
 const PREDICTIONS: usize = 2000;
 /// Takes the search's seeds far from those on which a law is judged.
@@ -36,7 +39,7 @@ const TEACHER: &str = "recordings";
 /// The parameters of the formula that a fit moves, with their ranges.
 const FORMULA: [(&str, [f64; 2]); 16] = [
     ("desired_speed.normal.0", [0.4, 5.0]),
-    ("desired_speed.normal.1", [0.02, 0.3]),
+    ("desired_speed.normal.1", [0.08, 0.3]),
     ("radius", [0.14, 0.35]),
     ("strength", [2.0, 2500.0]),
     ("range", [0.02, 0.3]),
@@ -195,17 +198,11 @@ impl Evidence {
         on_progress: impl Fn(Progress) -> P + Sync,
     ) -> Result<Vec<f64>, TrainError> {
         let seed = self.recordings[0].scenario.seed();
-        let env = |name: &str, default: f64| {
-            std::env::var(name)
-                .ok()
-                .and_then(|text| text.parse().ok())
-                .unwrap_or(default)
-        };
         let search = Search {
             start,
             bounds,
-            step: env("STEP", 0.25) * unit,
-            pull: env("PULL", 0.03) / (unit * unit),
+            step: STEP * unit,
+            pull: PULL / (unit * unit),
             rounds: effort.rounds,
             pairs: 10,
             seed,
@@ -250,12 +247,7 @@ impl Evidence {
                 .map(|snapshot| snapshot.errors(scenario))
                 .collect::<Result<_, _>>()?;
             let errors = errors.concat();
-            let cost = std::env::var("PC")
-                .ok()
-                .and_then(|t| t.parse().ok())
-                .unwrap_or(PREDICTION_COST)
-                * weight
-                / (self.keeping * errors.len() as f64);
+            let cost = PREDICTION_COST * weight / (self.keeping * errors.len() as f64);
             misfits.extend(
                 errors
                     .iter()

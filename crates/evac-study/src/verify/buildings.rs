@@ -93,7 +93,7 @@ pub(super) fn stair_queue(subject: &Subject) -> Finding {
     .stairs([stair("A", 2.0, door_at(0.0, [0.0, 2.0]), 2)])
     .exits([way_out("1", door_at(-12.0, [-1.0, 3.0]))])
     .groups([group(150, room).floor("0")]);
-    // For how long the 2 × 2 m before a place hold over 2 people per m². The first flight begins at x = 2.5.
+    // For how long the 2 × 2 m before a place hold over 2 people per m².
     let queue_before = |mouth: f64| {
         subject.mean(plan.clone(), |run| {
             let mut seconds = 0.0;
@@ -113,7 +113,7 @@ pub(super) fn stair_queue(subject: &Subject) -> Finding {
             Ok(out.then_some(seconds))
         })
     };
-    let queues = queue_before(-12.0)?.zip(queue_before(2.5)?);
+    let queues = queue_before(-12.0)?.zip(queue_before(0.0)?);
     Ok(queues.map(|(door, foot)| (format!("{door:.0} and {foot:.0} s"), door.min(foot) > 10.0)))
 }
 

@@ -21,10 +21,10 @@ pub(crate) struct BlockState {
     /// The radius that the person was added with.
     pub full_radius: Lanes,
     pub pressure: Lanes,
-    /// The low and the high half.
-    pub id: [u32; LANES],
-    pub id_high: [u32; LANES],
     pub anchor: [DVec2; LANES],
+    /// The low 32 bits, and the next 16, which share a cache line with the masks.
+    pub id: [u32; LANES],
+    pub id_high: [u16; LANES],
     /// One bit for each lane.
     pub present: u16,
     pub pinned: u16,

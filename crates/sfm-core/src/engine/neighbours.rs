@@ -39,6 +39,7 @@ impl Surroundings<'_> {
 impl<'a> Neighbours<'a> {
     /// Everybody in sight within the force model's reach, and some a little further. Someone who
     /// was added since the last step neither sees nor is seen.
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = Neighbour> + 'a {
         let Surroundings {
             shares,
