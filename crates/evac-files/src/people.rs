@@ -21,8 +21,8 @@ const COLUMNS: [&str; 10] = [
 ];
 /// By column, the unit that may follow its name.
 const UNITS: [&str; 8] = ["m", "m", "s", "m/s", "m/s", "m/s", "m", "s"];
-/// Columns that only the reader of the file needs.
-const LABELS: [&str; 3] = ["id", "name", "note"];
+/// Columns that only the reader of the file needs, also in the plural. Any other might be a trait misspelt.
+const LABELS: [&str; 6] = ["id", "name", "label", "note", "remark", "comment"];
 
 /// One person of a list. What is not given comes from their group.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -111,7 +111,7 @@ impl Header {
                 Some(column) if places[column].replace(place).is_some() => {
                     return Err(format!("there are two columns `{name}`"));
                 }
-                None if !name.is_empty() && !LABELS.contains(&name.as_str()) => {
+                None if !name.is_empty() && !LABELS.contains(&name.trim_end_matches('s')) => {
                     return Err(format!(
                         "`{written:.40}` is no column's name; the first row names them, from {}",
                         [&COLUMNS[..], &LABELS].concat().join(", ")
@@ -135,6 +135,12 @@ impl Header {
                 "there are {} cells under {} names; with decimal commas, put semicolons between the cells",
                 row.width, self.width
             ));
+        }
+        if row
+            .field(0)
+            .is_some_and(|first| ["total", "sum"].contains(&first.to_lowercase().as_str()))
+        {
+            return Err("a row of totals is no person; delete it".to_owned());
         }
         let cell = |column: usize| {
             row.field(self.places[column]?)

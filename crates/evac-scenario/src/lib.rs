@@ -68,7 +68,8 @@ pub use layout::{
 pub use model::PRESETS;
 pub use progress::{Proceed, Progress, Tracker};
 pub use result::{
-    Clearance, Ending, LineResult, OpeningResult, Remaining, RunResult, StairResult, ZoneResult,
+    Clearance, Ending, Level, LineResult, OpeningResult, Remaining, RunResult, StairResult,
+    ZoneResult,
 };
 pub use run::{Departure, Observer, Run, Trajectory};
 pub use scenario::Scenario;

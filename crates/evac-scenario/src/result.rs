@@ -153,16 +153,23 @@ pub struct Remaining {
     pub group: String,
     /// Where they were at the end, in their floor's own coordinates.
     pub position: [f64; 2],
-    /// The name of that floor, if there are several; on a stair, of the floor above.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub floor: Option<String>,
-    /// The name of their stair, if they were on one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub stair: Option<String>,
+    /// If there are several floors. A run may end with a million inside, so it is boxed.
+    #[serde(flatten)]
+    pub level: Option<Box<Level>>,
     /// Whether closed doors or blocked zones had left them no way out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub cut_off: bool,
     /// Whether pressure injured them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub injured: bool,
+}
+
+/// Where in a building somebody is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Level {
+    /// The name of their floor; on a stair, of the floor above.
+    pub floor: String,
+    /// The name of their stair, if they are on one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stair: Option<String>,
 }

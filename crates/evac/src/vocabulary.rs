@@ -60,12 +60,12 @@ mod words {
     pub const OVERLAP: Words = &[("none", 0.0), ("slight", 0.02), ("moderate", 0.05), ("deep", 0.1), ("extreme", 0.2)];
     pub const SLIDING: Words = &[("still", 0.0), ("slow", 0.4), ("brisk", 1.2), ("fast", 3.0)];
     pub const DEFICIT: Words = &[("none", 0.0), ("small", 0.8), ("moderate", 2.5), ("large", 7.0)];
-    pub const DRIVE: Words = &[("none", 0.0), ("gentle", 1.5), ("firm", 5.0), ("utmost", 14.0)];
+    pub const DRIVE: Words = &[("none", 0.0), ("mild", 0.5), ("gentle", 1.5), ("firm", 5.0), ("utmost", 14.0)];
     pub const HEADWAY: Words = &[("negative", -0.15), ("none", 0.0), ("short", 0.3), ("moderate", 0.6), ("long", 1.0), ("ample", 2.0)];
     pub const BEARING: Words = &[("behind", -1.0), ("passed", -0.5), ("beside", 0.0), ("oblique", 0.5), ("nearly ahead", 0.85), ("ahead", 1.0)];
-    pub const NOTICE: Words = &[("none", 0.0), ("faint", 0.04), ("slight", 0.15), ("partial", 0.5), ("full", 1.0), ("intense", 2.0)];
-    pub const AMOUNT: Words = &[("none", 0.0), ("faint", 0.08), ("light", 0.3), ("moderate", 0.55), ("marked", 1.0), ("heavy", 1.7), ("extreme", 2.6), ("utmost", 5.0)];
-    pub const PACE: Words = &[("halt", 0.0), ("creep", 0.14), ("shuffle", 0.22), ("slow", 0.45), ("steady", 0.75), ("free", 1.0)];
+    pub const NOTICE: Words = &[("none", 0.0), ("faint", 0.04), ("slight", 0.15), ("partial", 0.45), ("strong", 0.75), ("full", 1.0), ("intense", 2.0)];
+    pub const AMOUNT: Words = &[("none", 0.0), ("faint", 0.08), ("slight", 0.2), ("light", 0.35), ("moderate", 0.55), ("marked", 1.0), ("heavy", 1.7), ("extreme", 2.6), ("utmost", 5.0)];
+    pub const PACE: Words = &[("halt", 0.0), ("creep", 0.14), ("shuffle", 0.22), ("slow", 0.45), ("steady", 0.7), ("brisk", 0.87), ("nearly free", 0.98), ("free", 1.0)];
     pub const TIME: Words = &[("now", 0.0), ("imminent", 0.25), ("soon", 0.7), ("near", 1.3), ("later", 2.5), ("remote", 5.0)];
     pub const PULL: Words = &[("none", 0.0), ("slight", 0.2), ("clear", 0.6), ("strong", 1.5)];
     pub const SWERVE: Words = &[("none", 0.0), ("slight", 0.2), ("marked", 0.5), ("sharp", 1.0)];

@@ -8,7 +8,7 @@ use evac_files::measure::flow;
 
 use super::Ensemble;
 use super::merge::seeds_in_words;
-use crate::{Ending, LineResult, OpeningResult, Remaining, RunResult, Statistics};
+use crate::{Ending, Level, LineResult, OpeningResult, Remaining, RunResult, Statistics};
 
 /// A learned law that guesses more often than this deserves a warning.
 const TOLERATED_OUT_OF_RANGE: f64 = 0.01;
@@ -290,7 +290,7 @@ fn whereabouts(run: &RunResult) -> String {
         let [column, row] = [x, y].map(|metres| (metres / SAME_PLACE).floor() as i32 as i64);
         let is_beside = |place: &&usize| {
             let (other, _) = places[**place];
-            (&other.group, &other.floor) == (&person.group, &person.floor)
+            (&other.group, &other.level) == (&person.group, &person.level)
                 && (other.position[0] - x).hypot(other.position[1] - y) < SAME_PLACE
         };
         let around = (0..9).map(|square| [column + square % 3 - 1, row + square / 3 - 1]);
@@ -313,16 +313,18 @@ fn whereabouts(run: &RunResult) -> String {
             Remaining {
                 group,
                 position: [x, y],
-                floor,
-                stair,
+                level,
                 ..
             },
             count,
         )| {
-            let on = match (stair, floor) {
-                (Some(stair), Some(floor)) => format!(" on stair \"{stair}\" below \"{floor}\""),
-                (None, Some(floor)) => format!(" on \"{floor}\""),
-                _ => String::new(),
+            let on = match level.as_deref() {
+                Some(Level {
+                    floor,
+                    stair: Some(stair),
+                }) => format!(" on stair \"{stair}\" below \"{floor}\""),
+                Some(Level { floor, .. }) => format!(" on \"{floor}\""),
+                None => String::new(),
             };
             format!("{count} of \"{group}\" near ({x:.1}, {y:.1}){on}")
         },

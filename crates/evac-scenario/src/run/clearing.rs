@@ -23,6 +23,9 @@ pub(super) struct Clearing {
     /// When somebody last left each floor for a stair.
     floors: Vec<f64>,
     stairs: Vec<Use>,
+    /// Who has entered which stair, on the way to which waypoint. Whoever does so again was only
+    /// jostled into a doorway, and has not been on that floor.
+    entries: FxHashSet<(u64, usize, u16)>,
     /// Of the people in these only the exposed are noted.
     zones: Vec<Use>,
 }
@@ -33,6 +36,7 @@ impl Clearing {
         Self {
             floors: vec![0.0; layout.storeys.len()],
             stairs: vec![Use::default(); layout.stairs.len()],
+            entries: FxHashSet::default(),
             zones: vec![Use::default(); layout.zones.len()],
         }
     }
@@ -62,7 +66,9 @@ impl Run {
                 }
                 match setup.layout.seams[side / 2].door {
                     Some((floor, stair)) if side % 2 == 0 => {
-                        clearing.floors[floor] = time;
+                        if clearing.entries.insert((person, stair, agent.waypoint)) {
+                            clearing.floors[floor] = time;
+                        }
                         clearing.stairs[stair].people.insert(person);
                     }
                     Some((_, stair)) => clearing.stairs[stair].last = time,

@@ -16,6 +16,8 @@ const COMMITMENT: f32 = 15.0;
 /// They change only for a route that takes less than this share of the time, less [`SAVING`] s.
 const SHARE_OF_TIME: f64 = 0.88;
 const SAVING: f64 = 2.0;
+/// The longer people have kept to a route, the more a change must save: this share of that time.
+const LOYALTY: f64 = 0.1;
 /// The forecast follows no more people than this. In a larger crowd each stands for several.
 const FORECAST_PEOPLE: usize = 3000;
 /// Of more queues than this, some wait for a later survey.
@@ -202,7 +204,8 @@ impl Planner {
             return true;
         }
         let (duration, unknown) = self.duration(request, trip);
-        let limit = (duration - unknown) * SHARE_OF_TIME + unknown - SAVING;
+        let saving = SAVING + LOYALTY * (time - f64::from(agent.time)).max(0.0);
+        let limit = (duration - unknown) * SHARE_OF_TIME + unknown - saving;
         let Some(target) = request.targets().next().filter(|_| !agent.searching) else {
             return false;
         };

@@ -8,7 +8,7 @@ use super::Run;
 use super::agent::State;
 use crate::geometry::Segment;
 use crate::layout::Goal;
-use crate::{Ending, LineResult, OpeningResult, Remaining, RunResult, hand_calculation};
+use crate::{Ending, Level, LineResult, OpeningResult, Remaining, RunResult, hand_calculation};
 
 /// An opening is busy if this many pass it, at this share of the hand calculation's flow or more. A
 /// doorway is also busy if people stood before it for this long, in s.
@@ -64,8 +64,12 @@ impl Run {
                 id: person.id,
                 group: group.name.clone(),
                 position: place.position.to_array().map(rounded),
-                floor: (layout.storeys.len() > 1).then(|| layout.storeys[place.floor].name.clone()),
-                stair: place.stair.map(|stair| layout.stairs[stair].name.clone()),
+                level: (layout.storeys.len() > 1).then(|| {
+                    Box::new(Level {
+                        floor: layout.storeys[place.floor].name.clone(),
+                        stair: place.stair.map(|stair| layout.stairs[stair].name.clone()),
+                    })
+                }),
                 cut_off: matches!(agent.state, State::Trapped)
                     && !person.pinned
                     && !matches!(group.goal, Goal::Direction(_)),

@@ -18,6 +18,8 @@ const OPEN_CLEARANCE: f64 = 0.15;
 const WIDEST_TURN: (f64, f64) = (0.514, 0.857);
 /// In a passage broader than this, in m, the same company spreads people further in proportion.
 const BROAD: f64 = 2.5;
+/// Further out than that, they cut this share of the rest off their bend, or the inside would empty.
+const CUTTING: f64 = 0.025;
 /// On a stair people aim for their own line across an opening until they are this near to it, in m.
 const COMMITTED: f64 = 0.3;
 /// No more portals are looked through than this.
@@ -227,6 +229,7 @@ fn lane(
     })?;
     let usable = from_end(next, side).length() - walker.radius - CLEARANCE;
     let spread = walker.spread * (usable / BROAD).max(1.0);
+    let offset = offset - CUTTING * (offset - BROAD).max(0.0);
     Some((
         first.opening,
         side.into(),

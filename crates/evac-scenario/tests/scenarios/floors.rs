@@ -187,10 +187,12 @@ fn those_who_remain_are_named_with_their_floor() {
         ),
         (None, None, None)
     );
-    let on_top = result
-        .remaining
-        .iter()
-        .filter(|person| person.floor.as_deref() == Some("2") && person.stair.is_none());
+    let on_top = result.remaining.iter().filter(|person| {
+        person
+            .level
+            .as_ref()
+            .is_some_and(|level| level.floor == "2" && level.stair.is_none())
+    });
     assert!(
         on_top.clone().count() > 10
             && on_top
@@ -264,5 +266,13 @@ fn standard_populations_have_their_speeds() {
             (0.72..1.08).contains(&(time(population) * slowest / 60.0)),
             "{population}"
         );
+    }
+}
+
+#[test]
+fn a_floor_is_cleared_though_others_brush_its_doorway_later() {
+    let text = storeys(3) + &stair("A", 0.0, 3) + &people(2, 150) + &people(1, 2);
+    for result in scenario(&text, &[]).ensemble(1..=4, |_| {}).unwrap().runs {
+        assert!(result.floors["1"].cleared < result.groups["on 1"].cleared);
     }
 }

@@ -61,6 +61,10 @@ fn a_list_reads_the_same_as_spreadsheets_save_it() {
         ("x,y\n1,1\n1,7", "(person 2)"),
         ("x,y,exit\n1,1,eest", "did you mean `east`"),
         ("x,y", "no rows"),
+        (
+            "name,x,y,Remarks\nAnn,1,1,late\nTotal,1,1,",
+            "row of totals",
+        ),
     ] {
         let message = from_file(LIST, list.as_bytes()).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");

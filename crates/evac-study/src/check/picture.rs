@@ -245,7 +245,7 @@ impl Window<'_> {
 }
 
 fn title_of(storey: &Storey) -> String {
-    format!("Floor {}, at {} m", storey.name, storey.elevation)
+    format!("Floor {}, {} m", storey.name, storey.elevation)
 }
 
 /// Where there are several floors, the title of each and its place below the plan.

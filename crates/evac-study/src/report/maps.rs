@@ -196,10 +196,12 @@ fn left_inside(case: &Case, view: Rect) -> Map {
 /// A disc for each person or, if they are too many, for each occupied square. The injured are on top.
 fn discs(layout: &Layout, people: &[&Remaining]) -> Vec<Disc> {
     let pictured = |person: &&Remaining| {
-        let storey = layout
-            .storeys
-            .iter()
-            .find(|storey| person.floor.as_ref() == Some(&storey.name));
+        let storey = layout.storeys.iter().find(|storey| {
+            person
+                .level
+                .as_ref()
+                .is_some_and(|level| level.floor == storey.name)
+        });
         (
             (DVec2::from(person.position) + storey.map_or(DVec2::ZERO, |storey| storey.shift))
                 .to_array(),

@@ -1,7 +1,8 @@
 //! Learning a force law from recorded people.
 //!
 //! A law that only predicts the next seconds fails as a crowd: it follows its neighbours without
-//! knowing what sets their speed. So the search asks for both, short predictions and whole runs.
+//! knowing what sets their speed. So short predictions give a start, and the search then asks
+//! for both them and whole runs.
 
 use std::collections::BTreeMap;
 
@@ -20,10 +21,15 @@ use crate::validate::{self, Recording, Snapshot};
 /// The errors that count as one: in the flow, in the passage time of all and of the first quarter,
 /// and in the time spent just before the line.
 const TOLERANCES: [f64; 4] = [0.025, 0.08, 0.25, 0.4];
-/// What it costs to predict no better than by keeping one's velocity, beside those errors squared.
-const PREDICTION_COST: f64 = 8.0;
+/// Fewer people than this pass more by chance, and their tolerances grow with it.
+const MANY: f64 = 150.0;
+/// What the least error of prediction costs, beside those errors squared. So predictions count the
+/// more, the better a law can make them.
+const PREDICTION_COST: f64 = 4.0;
 /// Errors of prediction below this, in m, count by their square, and larger ones by their size.
 const SWAY: f64 = 0.05;
+/// Predictions count so many times more while they are all that is asked for.
+const SHAPING: f64 = 10.0;
 /// This share of the rounds takes steps of this length, in s, which halves their cost.
 const ROUGH: (f64, f64) = (0.7, 0.05);
 /// The first trial steps, and the cost of leaving the start, for numbers that are logarithms.
@@ -36,6 +42,10 @@ const FIRST_SEED: u64 = 1 << 40;
 /// What the learned law remembers as its source.
 const TEACHER: &str = "recordings";
 
+/// Where a fit of the formula starts. It is not the preset, which has seen recordings.
+const FIRST_GUESS: &str = "{ preset = 'measured', desired_speed.normal = [1.4, 0.15], radius = 0.18, \
+    strength = 50, range = 0.12, wall_strength = 150, wall_range = 0.07, stiffness = 15000, friction = 10000, \
+    relaxation_time = 0.5, sight = 1.1, focus = 0.8, tolerance = 0.25, sharpness = 0.2, creep = 0.15, evasion = 3 }";
 /// The parameters of the formula that a fit moves, with their ranges.
 const FORMULA: [(&str, [f64; 2]); 16] = [
     ("desired_speed.normal.0", [0.4, 5.0]),
@@ -70,7 +80,8 @@ impl Default for Effort {
 }
 
 /// Learns a law and its people from the scenarios' recordings. The first scenario's seed decides
-/// the search. A network learns the rules that were found. Progress counts the rounds.
+/// the search. A network learns the rules that were found. Progress counts the rounds, and half
+/// as many short ones before them.
 pub fn train_from_recordings<P: Proceed>(
     scenarios: &[Scenario],
     training: &Training,
@@ -113,16 +124,15 @@ pub fn train_from_recordings<P: Proceed>(
     Ok(network.with_people(rules.people()))
 }
 
-/// Fits the formula's parameters and its people in the same way, from the preset `measured`.
+/// Fits the formula's parameters and its people in the same way.
 pub fn fit_formula<P: Proceed>(
     scenarios: &[Scenario],
     effort: Effort,
     on_progress: impl Fn(Progress) -> P + Sync,
 ) -> Result<ModelSpec, TrainError> {
-    let measured = |scenario: &Scenario| {
-        scenario.with_overrides(&[Override::new("model", "{ preset = 'measured' }")])
-    };
-    let scenarios: Vec<_> = scenarios.iter().map(measured).collect::<Result<_, _>>()?;
+    let guessed =
+        |scenario: &Scenario| scenario.with_overrides(&[Override::new("model", FIRST_GUESS)]);
+    let scenarios: Vec<_> = scenarios.iter().map(guessed).collect::<Result<_, _>>()?;
     let evidence = Evidence::of(&scenarios)?;
     let ranges = BTreeMap::from(FORMULA.map(|(name, range)| (name.to_owned(), range)));
     let space = Space::of_parameters(scenarios[0].model_spec(), &ranges).map_err(|cause| {
@@ -158,8 +168,6 @@ struct Evidence {
     recordings: Vec<Recording>,
     /// By recording.
     snapshots: Vec<Vec<Snapshot>>,
-    /// The mean error of keeping one's velocity, in m.
-    keeping: f64,
 }
 
 impl Evidence {
@@ -174,15 +182,9 @@ impl Evidence {
                 .iter()
                 .map(|one| one.snapshots(PREDICTIONS / recordings.len() + 1)),
         );
-        let errors = snapshots
-            .iter()
-            .flatten()
-            .flat_map(Snapshot::errors_of_keeping);
-        let keeping = validate::mean(errors.map(DVec2::length)).unwrap_or(0.0) + SWAY;
         Ok(Self {
             recordings,
             snapshots,
-            keeping,
         })
     }
 
@@ -198,15 +200,24 @@ impl Evidence {
         on_progress: impl Fn(Progress) -> P + Sync,
     ) -> Result<Vec<f64>, TrainError> {
         let seed = self.recordings[0].scenario.seed();
-        let search = Search {
+        let mut search = Search {
             start,
             bounds,
             step: STEP * unit,
             pull: PULL / (unit * unit),
-            rounds: effort.rounds,
+            rounds: effort.rounds / 2,
             pairs: 10,
             seed,
         };
+        let tracker = Tracker::new((search.rounds + effort.rounds) as u64, on_progress);
+        let errors_at = |point: &[f64]| Ok::<_, TrainError>(self.errors(&governed(point)?)?);
+        let scale = mean_size(&errors_at(&search.start)?);
+        let shaped = search.run(
+            |point, _| errors_at(point).map(|errors| prediction_misfits(&errors, scale / SHAPING)),
+            &tracker,
+        )?;
+
+        let scale = mean_size(&errors_at(&shaped)?);
         let misfits = |point: &[f64], round: u64| {
             let mut scenarios = governed(point)?;
             if (round as f64) < ROUGH.0 * effort.rounds as f64 {
@@ -215,13 +226,43 @@ impl Evidence {
                 };
                 scenarios = scenarios.iter().map(rough).collect::<Result<_, _>>()?;
             }
-            Ok(self.misfits(&scenarios, seed.wrapping_add(FIRST_SEED + round))?)
+            let mut misfits =
+                self.run_misfits(&scenarios, seed.wrapping_add(FIRST_SEED + round))?;
+            misfits.extend(prediction_misfits(&self.errors(&scenarios)?, scale));
+            Ok::<_, TrainError>(misfits)
         };
-        search.run(misfits, &Tracker::new(effort.rounds as u64, on_progress))
+        let cost = |point: &[f64]| {
+            misfits(point, effort.rounds as u64)
+                .map(|all| all.iter().map(|one| one * one).sum::<f64>())
+        };
+        if cost(&shaped)? < cost(&search.start)? {
+            search.start = shaped;
+        }
+        search.rounds = effort.rounds;
+        search.run(misfits, &tracker)
+    }
+
+    /// By recording, how far each prediction is from the real place, in m.
+    fn errors(&self, scenarios: &[Scenario]) -> Result<Vec<Vec<DVec2>>, evac_scenario::Error> {
+        let of_recording = |(snapshots, scenario): (&Vec<Snapshot>, _)| {
+            let errors = snapshots.iter().map(|snapshot| snapshot.errors(scenario));
+            Ok(errors
+                .collect::<Result<Vec<_>, evac_scenario::Error>>()?
+                .concat())
+        };
+        self.snapshots
+            .iter()
+            .zip(scenarios)
+            .map(of_recording)
+            .collect()
     }
 
     /// Their squares sum to the mean cost of a recording.
-    fn misfits(&self, scenarios: &[Scenario], seed: u64) -> Result<Vec<f64>, evac_scenario::Error> {
+    fn run_misfits(
+        &self,
+        scenarios: &[Scenario],
+        seed: u64,
+    ) -> Result<Vec<f64>, evac_scenario::Error> {
         let (mut misfits, weight) = (Vec::new(), 1.0 / self.recordings.len() as f64);
         for (recording, scenario) in self.recordings.iter().zip(scenarios) {
             let simulated = recording
@@ -236,24 +277,30 @@ impl Evidence {
                 ]
                 .map(|figure| figure.max(1e-3))
             });
+            let chance = (MANY / recording.recorded.people() as f64).sqrt().max(1.0);
             let misfit = |figure: usize| {
-                softened((simulated[figure] / recorded[figure]).ln() / TOLERANCES[figure])
+                softened(
+                    (simulated[figure] / recorded[figure]).ln() / (TOLERANCES[figure] * chance),
+                )
             };
             misfits.extend((0..TOLERANCES.len()).map(|figure| misfit(figure) * weight.sqrt()));
         }
-        for (snapshots, scenario) in self.snapshots.iter().zip(scenarios) {
-            let errors: Vec<_> = snapshots
-                .iter()
-                .map(|snapshot| snapshot.errors(scenario))
-                .collect::<Result<_, _>>()?;
-            let errors = errors.concat();
-            let cost = PREDICTION_COST * weight / (self.keeping * errors.len() as f64);
-            misfits.extend(
-                errors
-                    .iter()
-                    .flat_map(|error| (error * (cost / (error.length() + SWAY)).sqrt()).to_array()),
-            );
-        }
         Ok(misfits)
     }
+}
+
+/// In m, and never so small that sway would decide.
+fn mean_size(errors: &[Vec<DVec2>]) -> f64 {
+    let sizes = errors.iter().flatten().map(|error| error.length());
+    validate::mean(sizes).unwrap_or(0.0).max(SWAY / 2.0)
+}
+
+/// Their squares sum to about [`PREDICTION_COST`] if the errors' mean is `scale` m. Each recording counts alike.
+fn prediction_misfits(errors: &[Vec<DVec2>], scale: f64) -> Vec<f64> {
+    let misfits = errors.iter().flat_map(|own| {
+        let cost = PREDICTION_COST / (scale * (errors.len() * own.len()) as f64);
+        own.iter()
+            .flat_map(move |error| (error * (cost / (error.length() + SWAY)).sqrt()).to_array())
+    });
+    misfits.collect()
 }

@@ -51,6 +51,9 @@ pub(crate) struct Passages {
 }
 
 impl Passages {
+    pub fn people(&self) -> usize {
+        self.times.len()
+    }
     /// The first and the ninth decile of the crossings, in s.
     pub fn deciles(&self) -> [f64; 2] {
         let mut times = Vec::from_iter(self.times.iter().map(|time| time[1]));

@@ -119,13 +119,8 @@ fn training_recovers_a_known_law_on_another_plan() {
     let folder = tempfile::tempdir().unwrap();
     let recordings =
         [(0.9, 30), (2.0, 60), (3.0, 10)].map(|(door, count)| recorded(folder.path(), door, count));
-    let rules = train_from_recordings(
-        &recordings,
-        &Training::default(),
-        Effort { rounds: 20 },
-        |_| {},
-    )
-    .unwrap();
+    let rules = train_from_recordings(&recordings, &Training::default(), Effort::default(), |_| {})
+        .unwrap();
     assert_eq!(rules.rule_count(), Some(24));
     let plan = "floor.wkt = 'POLYGON ((0 0, 8 0, 8 3, 14 3, 14 12, 12.6 12, 12.6 4.4, 8 4.4, 8 8, 0 8, 0 0))'
         exits = [{ line = 'LINESTRING (12.6 12, 14 12)' }]\n".to_owned() + &crowd(60);

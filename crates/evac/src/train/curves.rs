@@ -16,16 +16,16 @@ const FASTEST: f64 = 4.0;
 const LARGEST_DEFICIT: f64 = 7.0;
 
 /// Push, drive, notice, pace and swerve take so many rules.
-const FEWEST_RULES: usize = 13;
+const FEWEST_RULES: usize = 12;
 /// What further rules are spent on, the most useful first: a new part, or one more word in a part.
 const EXTRAS: [(Part, usize); 8] = [
     (Follow, 2),
     (Avoid, 3),
     (Friction, 3),
-    (Notice, 1),
-    (Pace, 1),
     (Drive, 1),
     (WallPush, 3),
+    (Pace, 1),
+    (Notice, 1),
     (Swerve, 1),
 ];
 
@@ -57,7 +57,7 @@ impl Curves {
     /// With at most this many rules; by default 24.
     ///
     /// # Errors
-    /// With fewer than the 13 of the simplest law.
+    /// With fewer than the 12 of the simplest law.
     pub fn new(max_rules: Option<usize>) -> Result<Self> {
         let asked = max_rules.unwrap_or(24);
         let mut spare = asked.checked_sub(FEWEST_RULES).ok_or(Error::Budget {
@@ -178,16 +178,11 @@ impl Curves {
             vec![1.0],
             next(0.08, 0.12, 0.9),
         );
-        let steps: &[[f64; 2]] = if has(Pace) {
-            &[[0.3, 0.6], [0.4, 0.5]]
-        } else {
-            &[[0.6, 0.4]]
-        };
-        for &[step, kept] in steps {
-            knots.push(knots[knots.len() - 1] + next(0.02, step, 8.0));
-            paces.push(creep + (paces[paces.len() - 1] - creep) * next(0.05, kept, 0.97));
+        if has(Pace) {
+            knots.push(knots[0] + next(0.02, 0.5, 8.0));
+            paces.push(creep + (1.0 - creep) * next(0.05, 0.45, 0.97));
         }
-        knots.push(knots[knots.len() - 1] + next(0.02, 0.7, 8.0));
+        knots.push(knots[knots.len() - 1] + next(0.02, 1.0, 8.0));
         paces.push(creep);
         curves.push((Pace, vec![knots], paces));
 

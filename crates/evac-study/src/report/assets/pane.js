@@ -60,7 +60,7 @@ class Pane {
 
   draw(context, width, height, time, colouring, title) {
     const scale = this.view.scale(width, height), centre = this.centre.map((value, axis) => value + this.view.shift[axis]);
-    const left = width / 2 - scale * centre[0], bottom = (height + HEADER - MARGIN) / 2 + scale * centre[1];
+    const left = width / 2 - scale * centre[0], bottom = (height + HEADER - FOOTER) / 2 + scale * centre[1];
     context.fillStyle = SOLID;
     context.fillRect(0, 0, width, height);
     context.save();

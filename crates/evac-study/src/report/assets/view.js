@@ -1,5 +1,5 @@
-// Pixels kept free around the floor, and above it for the clock.
-const MARGIN = 12, HEADER = 36;
+// Pixels kept free around the floor, above it for the clock, and below it for the scale.
+const MARGIN = 12, HEADER = 36, FOOTER = 26;
 const KEY_STEP = 48, ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const ZOOM_KEYS = { "+": 1.6, "=": 1.6, "-": 0.625, 0: 0 };
 
@@ -17,7 +17,7 @@ class View {
 
   // Pixels per metre.
   scale(width, height) {
-    return this.zoom * Math.min((width - 2 * MARGIN) / this.size[0], (height - HEADER - MARGIN) / this.size[1]);
+    return this.zoom * Math.min((width - 2 * MARGIN) / this.size[0], (height - HEADER - FOOTER) / this.size[1]);
   }
 
   // The floor cannot be moved out of sight.
@@ -38,7 +38,7 @@ class View {
   listen(element) {
     const canvas = element.querySelector("canvas"), pointers = new Map();
     const scale = () => this.scale(canvas.clientWidth, canvas.clientHeight);
-    const offCentre = (event) => [event.offsetX - canvas.clientWidth / 2, (canvas.clientHeight + HEADER - MARGIN) / 2 - event.offsetY];
+    const offCentre = (event) => [event.offsetX - canvas.clientWidth / 2, (canvas.clientHeight + HEADER - FOOTER) / 2 - event.offsetY];
     for (const button of element.querySelectorAll("[data-zoom]")) button.onclick = () => this.zoomBy(Number(button.dataset.zoom), [0, 0], scale());
     element.onkeydown = (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
