@@ -17,7 +17,7 @@ const COMMITMENT: f32 = 15.0;
 const SHARE_OF_TIME: f64 = 0.88;
 const SAVING: f64 = 2.0;
 /// The longer people have kept to a route, the more a change must save: this share of that time.
-const LOYALTY: f64 = 0.1;
+const LOYALTY: f64 = 0.05;
 /// The forecast follows no more people than this. In a larger crowd each stands for several.
 const FORECAST_PEOPLE: usize = 3000;
 /// Of more queues than this, some wait for a later survey.

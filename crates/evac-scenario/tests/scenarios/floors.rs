@@ -169,7 +169,8 @@ fn a_stair_can_close_and_floors_can_leave_in_phases() {
     let text = tower(3, 40) + &stair("B", 20.0, 3);
     assert_eq!(run(&text, &["stairs.B.closed=true"]).stairs["B"].people, 0);
     let closing = run(&text, &["stairs.B.closes_at=12"]);
-    assert!(closing.evacuated == 80 && (1..25).contains(&closing.stairs["B"].people));
+    // Two doors pass 1.17 a second each.
+    assert!(closing.evacuated == 80 && (1..=28).contains(&closing.stairs["B"].people));
     let phased = run(&text, &["floors.2.alarm_at=100"]);
     assert!(
         phased.groups["on 1"].cleared < Some(100.0) && phased.floors["2"].cleared > Some(110.0)

@@ -59,7 +59,7 @@ fn a_list_reads_the_same_as_spreadsheets_save_it() {
         ("x,y\n1,5,2", "line 2"),
         ("x (cm),y (cm)\n100,100", "wrong unit"),
         ("x,y\n1,1\n1,7", "(person 2)"),
-        ("x,y,exit\n1,1,eest", "did you mean `east`"),
+        ("x,y,exit\n1,1,eastt", "did you mean `east`"),
         ("x,y", "no rows"),
         (
             "name,x,y,Remarks\nAnn,1,1,late\nTotal,1,1,",

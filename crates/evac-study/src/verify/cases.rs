@@ -117,14 +117,18 @@ pub(super) const CASES: [Case; 22] = [
     ),
 ];
 
-/// The cases that resemble a preset's targets in examples/calibration, or that its limit on flows settles.
-pub(super) const FITTED: [(&str, &str); 8] = [
+/// The cases that resemble what a preset was fitted to, that its limit on flows settles, or that
+/// wayfinding was tuned on.
+pub(super) const FITTED: [(&str, &str); 11] = [
     ("design", "stair flow"),
+    ("design", "exit choice"),
+    ("design", "wide corner"),
     ("design", "speed and density"),
     ("design", "door flow"),
     ("design", "hand calculation"),
     ("design", "closed exits"),
     ("design", "counterflow"),
     ("measured", "speed and density"),
-    ("measured", "counterflow"),
+    ("measured", "exit choice"),
+    ("measured", "wide corner"),
 ];

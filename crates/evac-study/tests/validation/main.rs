@@ -87,7 +87,10 @@ fn a_calibration_meets_the_speed_in_a_recording_and_writes_a_law_that_loads() {
     let law = ScenarioSpec::new().model(*law).to_toml().unwrap();
     let scenario =
         Scenario::from_toml(CORRIDOR, &Override::from_toml(&law, "law").unwrap()).unwrap();
-    assert!(scenario.model_spec().tolerance.unwrap() < 0.15);
+    let preset = Scenario::from_toml(CORRIDOR, &[]).unwrap();
+    assert!(
+        scenario.model_spec().tolerance.unwrap() < 0.85 * preset.model_spec().tolerance.unwrap()
+    );
 }
 
 #[test]
