@@ -58,8 +58,7 @@ pub(crate) struct Cell {
     slopes: Vec<Slope>,
     /// The indices of the zones that cover it.
     pub zones: Vec<u32>,
-    /// On a flight: the factors on the flow, and that of its steps on speeds.
-    pub flight: Option<(Slope, f64)>,
+    pub flight: Option<Steps>,
     pub is_on_stair: bool,
     /// In m.
     pub elevation: f32,
@@ -132,7 +131,7 @@ impl Network {
     #[inline]
     pub fn flow_factor(&self, cell: u32, direction: DVec2) -> f64 {
         match &self.cells[cell as usize].flight {
-            Some((flow, _)) => flow.factor(direction),
+            Some(steps) => steps.flow.factor(direction),
             None => self.speed_factor(cell, direction),
         }
     }
@@ -231,4 +230,14 @@ impl Network {
             .filter(|portal| span.covers(portal.geom(), ON_LINE) && portal.geom().length() > SLIT);
         on_it.map(|portal| portal.data as usize).collect()
     }
+}
+
+/// What a flight does to those on it.
+#[derive(Clone, Debug)]
+pub(crate) struct Steps {
+    /// The factors on the flow, and on the speed of a crowd over the ground.
+    pub flow: Slope,
+    pub crowd: Slope,
+    /// The factor on people's own stair speeds.
+    pub ease: f64,
 }

@@ -34,8 +34,8 @@ impl Network {
                     .flatten()
                     .find(|arm| arm.depth(middle).is_some())
                 {
-                    let [speed, flow] = arm.slopes();
-                    (cell.slopes, cell.flight) = (vec![speed], Some((flow, arm.flight.ease)));
+                    let [speed, flow, crowd] = arm.slopes();
+                    (cell.slopes, cell.flight) = (vec![speed], Some(super::Steps { flow, crowd, ease: arm.flight.ease }));
                 }
             }
         }

@@ -16,6 +16,8 @@ use crate::wayfinding::{Crossing, Herd};
 const SIDEWAYS_SPEED: f64 = 0.5;
 /// How quickly someone's radius grows as they turn to face forwards again, in m/s.
 const TURNING_BACK: f64 = 0.1;
+/// They nudge their neighbours aside by this much to do so, in m.
+const NUDGE: f64 = 0.005;
 /// They look for the room to do so every so many ticks.
 const TURNING_TICKS: u64 = 3;
 /// The factor on the desired speed of those who press on in a gridlock, and their turn in ticks.
@@ -129,7 +131,7 @@ impl Steering<'_> {
                     |point| setup.tripwires.distance(point) >= 0.7 * setup.tripwires.distance(home);
                 let (intent, radius) =
                     waiting::make_way(person, neighbours, home, self.elapsed, keeps_off_exits);
-                return intent.with_radius(self.radius(person, agent, radius));
+                return intent.with_radius(self.radius(person, neighbours, agent, radius));
             }
             _ => {}
         }
@@ -157,7 +159,7 @@ impl Steering<'_> {
                 .radius
                 .min((person.radius - SQUEEZING * self.elapsed).max(least));
         }
-        let radius = self.radius(person, agent, wish.radius);
+        let radius = self.radius(person, neighbours, agent, wish.radius);
         let full = f64::from(agent.radius);
         let turned = if radius < full {
             (full - radius) / (full - agent.least_radius()).max(0.05)
@@ -191,17 +193,17 @@ impl Steering<'_> {
     #[inline]
     fn on_terrain(&self, agent: &Agent, cell: u32, direction: DVec2, speed: f64) -> Intent {
         let network = &self.setup.network;
-        let Some((flow, ease)) = &network.cells[cell as usize].flight else {
+        let Some(steps) = &network.cells[cell as usize].flight else {
             return Intent::walk(direction, speed * network.speed_factor(cell, direction));
         };
         // Where the gates hold a stair to its flow, slowing its crowd too would count the steps twice.
         let factor = if self.setup.model.specific_flow.is_some() {
             1.0
         } else {
-            flow.factor(direction)
+            steps.crowd.factor(direction)
         };
-        let own = agent.stair_speeds[usize::from(!flow.climbs(direction))];
-        Intent::walk(direction, speed * factor).at_most(ease * f64::from(own) / 100.0)
+        let own = agent.stair_speeds[usize::from(!steps.flow.climbs(direction))];
+        Intent::walk(direction, speed * factor).at_most(steps.ease * f64::from(own) / 100.0)
     }
 
     /// Finds where the person is and what they want, and how long that will hold.
@@ -274,9 +276,10 @@ impl Steering<'_> {
         (u64::from(self.tick) + person.id).is_multiple_of(ticks)
     }
 
-    /// Someone who has turned sideways turns back as the walls allow.
+    /// Someone who has turned sideways turns back as walls and neighbours allow. Growing into
+/// a packed crowd would be a crush.
     #[inline]
-    fn radius(&self, person: &PersonState, agent: &Agent, most: f64) -> f64 {
+    fn radius(&self, person: &PersonState, neighbours: Neighbours<'_>, agent: &Agent, most: f64) -> f64 {
         let full = f64::from(agent.radius);
         if person.radius >= full || most <= person.radius {
             return full.min(most);
@@ -292,8 +295,9 @@ impl Steering<'_> {
             .clearance_up_to(person.position, full + Build::SLACK)
             - Build::SLACK)
             .max(agent.least_radius());
-        (person.radius + TURNING_BACK * self.elapsed * TURNING_TICKS as f64)
-            .min(room.max(person.radius))
+        let among = neighbours.iter().map(|other| other.offset.length() - other.radius + NUDGE);
+let room = among.fold(room, f64::min);
+(person.radius + TURNING_BACK * self.elapsed * TURNING_TICKS as f64) .min(room.max(person.radius))
             .min(full)
             .min(most)
     }
