@@ -295,7 +295,8 @@ impl Steering<'_> {
             .clearance_up_to(person.position, full + Build::SLACK)
             - Build::SLACK)
             .max(agent.least_radius());
-        let among = neighbours.iter().map(|other| other.offset.length() - other.radius + NUDGE);
+        // Half of a gap, since neighbours may notice two turns at once.
+let among = neighbours.iter().map(|other| person.radius.midpoint(other.offset.length() - other.radius + NUDGE));
 let room = among.fold(room, f64::min);
 (person.radius + TURNING_BACK * self.elapsed * TURNING_TICKS as f64) .min(room.max(person.radius))
             .min(full)
