@@ -35,7 +35,14 @@ impl Network {
                     .find(|arm| arm.depth(middle).is_some())
                 {
                     let [speed, flow, crowd] = arm.slopes();
-                    (cell.slopes, cell.flight) = (vec![speed], Some(super::Steps { flow, crowd, ease: arm.flight.ease }));
+                    (cell.slopes, cell.flight) = (
+                        vec![speed],
+                        Some(super::Steps {
+                            flow,
+                            crowd,
+                            ease: arm.flight.ease,
+                        }),
+                    );
                 }
             }
         }

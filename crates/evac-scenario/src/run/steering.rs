@@ -277,9 +277,15 @@ impl Steering<'_> {
     }
 
     /// Someone who has turned sideways turns back as walls and neighbours allow. Growing into
-/// a packed crowd would be a crush.
+    /// a packed crowd would be a crush.
     #[inline]
-    fn radius(&self, person: &PersonState, neighbours: Neighbours<'_>, agent: &Agent, most: f64) -> f64 {
+    fn radius(
+        &self,
+        person: &PersonState,
+        neighbours: Neighbours<'_>,
+        agent: &Agent,
+        most: f64,
+    ) -> f64 {
         let full = f64::from(agent.radius);
         if person.radius >= full || most <= person.radius {
             return full.min(most);
@@ -296,9 +302,14 @@ impl Steering<'_> {
             - Build::SLACK)
             .max(agent.least_radius());
         // Half of a gap, since neighbours may notice two turns at once.
-let among = neighbours.iter().map(|other| person.radius.midpoint(other.offset.length() - other.radius + NUDGE));
-let room = among.fold(room, f64::min);
-(person.radius + TURNING_BACK * self.elapsed * TURNING_TICKS as f64) .min(room.max(person.radius))
+        let among = neighbours.iter().map(|other| {
+            person
+                .radius
+                .midpoint(other.offset.length() - other.radius + NUDGE)
+        });
+        let room = among.fold(room, f64::min);
+        (person.radius + TURNING_BACK * self.elapsed * TURNING_TICKS as f64)
+            .min(room.max(person.radius))
             .min(full)
             .min(most)
     }

@@ -47,7 +47,7 @@ pub(crate) struct Gate {
     pub idle: f64,
     recent_flow: f64,
     pub people: usize,
-most: usize,
+    most: usize,
     pub first: f64,
     pub last: f64,
     /// For how long somebody was about to pass, in s.
@@ -108,8 +108,10 @@ impl Gates {
             gate.first = if gate.people == 0 { time } else { gate.first };
             gate.people = gate.people.saturating_add_signed(count as isize);
             // Somebody who is jostled to and fro has not passed again.
-if gate.people > gate.most { (gate.most, gate.last) = (gate.people, time); }
-gate.idle = 0.0;
+            if gate.people > gate.most {
+                (gate.most, gate.last) = (gate.people, time);
+            }
+            gate.idle = 0.0;
         }
         for (gate, opening) in self.gates.iter_mut().zip(&network.openings) {
             gate.recent_flow *= 1.0 - elapsed / MEMORY;

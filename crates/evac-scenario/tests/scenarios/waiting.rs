@@ -77,3 +77,18 @@ fn a_lone_walker_feels_no_pressure_and_a_calm_crowd_is_not_injured() {
             > 0
     );
 }
+
+#[test]
+fn turning_back_in_a_packed_queue_is_no_crush() {
+    let corridor = [0.0, 0.0, 30.0, 1.8];
+    let text = floor(&[corridor])
+        + &lined("exits", "out", [30.0, 0.55, 30.0, 1.25])
+        + &group(120, corridor);
+    for result in crate::scenario(&text, &[])
+        .ensemble(1..=4, |_| {})
+        .unwrap()
+        .runs
+    {
+        assert!(result.peak_pressure < 1000.0, "{}", result.peak_pressure);
+    }
+}

@@ -60,9 +60,7 @@ impl Heat for Grid {
                 .map_or(sfm_core::DVec2::ZERO, |storey| storey.shift);
         HeatMap {
             label: label.to_owned(),
-            origin: [0, 1]
-                .map(|axis| origin[axis] + first[axis] as f64 * self.cell)
-                .into(),
+            origin: [0, 1].map(|axis| origin[axis] + first[axis] as f64 * self.cell),
             cell_size: self.cell * pool as f64,
             columns,
             values,

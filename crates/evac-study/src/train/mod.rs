@@ -1,5 +1,6 @@
 //! Learning a force law in a scenario's crowds. [`evac::train`] does the learning.
 
+mod evidence;
 mod recordings;
 
 use std::io::{self, Write};

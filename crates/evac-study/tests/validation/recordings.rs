@@ -66,11 +66,7 @@ fn the_law_that_made_a_recording_validates_and_another_does_not() {
         "{}",
         own.verdict()
     );
-    assert!(
-        other.flow_error.unwrap().worst > 0.1,
-        "{}",
-        other.verdict()
-    );
+    assert!(other.flow_error.unwrap().worst > 0.1, "{}", other.verdict());
     let prediction = own.prediction.unwrap();
     assert!(
         prediction.law < 0.5 * prediction.keep_velocity,

@@ -74,13 +74,14 @@ impl Arm {
     }
 
     /// The factors on the speed of somebody alone, on the flow, and on the speed of a crowd. The hand
-/// calculation has the last two alike, but its speed is along the incline.
-pub fn slopes(&self) -> [Slope; 3] {
-let level = self.flight.run / self.flight.run.hypot(self.flight.rise);
+    /// calculation has the last two alike, but its speed is along the incline.
+    pub fn slopes(&self) -> [Slope; 3] {
+        let level = self.flight.run / self.flight.run.hypot(self.flight.rise);
         let (uphill, Flight { ease, flow, .. }) = (-self.mouth.normal() * self.sense, self.flight);
         [
             STAIR_SPEEDS.map(|share| share * ease),
-            [UPWARD_FLOW * flow, flow], [UPWARD_FLOW * flow * level, flow * level],
+            [UPWARD_FLOW * flow, flow],
+            [UPWARD_FLOW * flow * level, flow * level],
         ]
         .map(|[up, down]| Slope { uphill, up, down })
     }
