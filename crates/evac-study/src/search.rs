@@ -73,7 +73,7 @@ impl Search {
             history.extend(pairs.map(|(at, found)| (&at[0] - &at[1], &found[0] - &found[1])));
             let kept = ((MEMORY * size as f64) as usize).max(2 * self.pairs);
             history.drain(..history.len().saturating_sub(kept));
-            let here = stacked(results.iter()).sum_axis(Axis(0)) / results.len() as f64;
+
             if history.len() < size && round + 1 < self.rounds {
                 continue;
             }
@@ -82,6 +82,8 @@ impl Search {
             let ridge = &identity * (0.05 * self.step).powi(2);
             let regression = power(&(steps.t().dot(&steps) + ridge), -1.0)?.dot(&steps.t());
             let slopes = regression.dot(&stacked(history.iter().map(|pair| &pair.1)));
+            // At a bound the trials are not centred on the point.
+            let here = mean(&results) + (&point - mean(&trials)).dot(&slopes);
             curvature = slopes.dot(&slopes.t());
             let gradient = slopes.dot(&here) + (&point - &start) * self.pull;
             let share = FIRST_MOVE + (LAST_MOVE - FIRST_MOVE) * progress;
@@ -134,6 +136,10 @@ impl Search {
 
 fn power(matrix: &Array2<f64>, exponent: f64) -> Result<Array2<f64>, evac::Error> {
     Ok(Solver::Faer.power(matrix.view(), exponent)?)
+}
+
+fn mean(rows: &[Array1<f64>]) -> Array1<f64> {
+    stacked(rows.iter()).sum_axis(Axis(0)) / rows.len() as f64
 }
 
 fn stacked<'a>(rows: impl Iterator<Item = &'a Array1<f64>>) -> Array2<f64> {

@@ -1,7 +1,8 @@
 //! A law of rules whose words and conclusions a search can move.
 //!
 //! Every point of the search is a safe law: pushes rise as bodies near each other and are stiff in
-//! contact, the pace falls with the crowding but never to nothing, and a lone walker is not slowed.
+//! contact, the pace falls with the crowding but never to nothing, a lone walker is not slowed,
+//! and oncomers swerve enough not to lock.
 
 use infgmn::RuleBase;
 
@@ -188,7 +189,7 @@ impl Curves {
 
         let (mut knots, mut swerves) = (
             vec![0.0, next(0.02, 0.3, 3.0)],
-            vec![0.0, next(0.3, 0.6, 0.95)],
+            vec![0.0, next(0.35, 0.6, 0.95)],
         );
         if has(Swerve) {
             knots.push(knots[1] + next(0.05, 1.0, 5.0));

@@ -57,6 +57,22 @@ impl Table {
             weights,
         })
     }
+
+    /// So many of its rows, if it has more. The golden ratio spreads them over any order or grid.
+    pub(super) fn thinned(&self, count: usize) -> Option<Self> {
+        let all = Some(self.targets.len()).filter(|&all| all > count)?;
+        let row =
+            |index: usize| ((index as f64 * 0.618_033_988_749_895).fract() * all as f64) as usize;
+        let rows = Vec::from_iter((0..count).map(row));
+        let weights = self.weights.select(Axis(0), &rows);
+        Some(Self {
+            inputs: self.inputs.select(Axis(0), &rows),
+            targets: self.targets.select(Axis(0), &rows),
+            weights: &weights / weights.sum(),
+            ranges: self.ranges.clone(),
+            ..*self
+        })
+    }
 }
 
 /// Conclusions at the nodes of a grid, with the last input changing fastest.

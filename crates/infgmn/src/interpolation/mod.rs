@@ -10,7 +10,10 @@ use learn_core::{Estimator, OnProgress, Samples, check};
 
 use crate::fit::MAX_BUDGET;
 use crate::{Error, Monotone, Result, RuleBase, Schema};
-use grid::Table;
+use grid::{Grid, Table};
+
+/// The words are placed on at most so many rows. The conclusions are then fitted to all.
+const SEARCH_ROWS: usize = 4096;
 
 /// A fit of rules with triangles and ramps, for a function of one input or a few.
 ///
@@ -99,7 +102,12 @@ impl Interpolation {
             check::index("an input's index", input, schema.inputs.len())?;
         }
         let table = Table::new(&samples.screened())?;
-        self.search(&table, start, on_progress)
+        let thinned = table.thinned(SEARCH_ROWS);
+        let grid = self.search(thinned.as_ref().unwrap_or(&table), start, on_progress);
+        let on_all = thinned.map(|_| Grid::fit(grid.knots.clone(), &table, &self.monotone));
+        on_all
+            .filter(|grid| grid.rules().len() <= self.max_rules)
+            .unwrap_or(grid)
             .rule_base(&schema, &table)
     }
 }
