@@ -110,8 +110,8 @@ impl Outline {
         shares.sort_by(f64::total_cmp);
         shares.dedup();
         let mut parts: Vec<(Segment, bool)> = Vec::new();
-        for ends in shares.windows(2) {
-            let part = Segment::new(line.at(ends[0]), line.at(ends[1]));
+        for &[from, to] in shares.array_windows() {
+            let part = Segment::new(line.at(from), line.at(to));
             let is_open = self.clearance(part.at(0.5)) > ON_WALL && self.contains(part.at(0.5));
             match parts.last_mut() {
                 Some((last, was_open)) if *was_open == is_open => last.end = part.end,

@@ -49,11 +49,21 @@ macro_rules! define_exp {
 
 define_exp!(
     /// `e^x` in each lane, to a relative error of 3e-7. It is 0 below −87 and levels off above 87.
-    exp_f32, f32, f32x16, u32x16, 8, 87.0
+    exp_f32,
+    f32,
+    f32x16,
+    u32x16,
+    8,
+    87.0
 );
 define_exp!(
     /// `e^x` in each lane, to a relative error of 1e-15. It is 0 below −708 and levels off above 708.
-    exp_f64, f64, f64x8, u64x8, 14, 708.0
+    exp_f64,
+    f64,
+    f64x8,
+    u64x8,
+    14,
+    708.0
 );
 
 #[cfg(test)]

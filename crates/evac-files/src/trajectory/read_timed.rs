@@ -116,7 +116,7 @@ fn pathfinder(
     // Only the row in which the last person leaves is off the beat.
     let steps = paths
         .values()
-        .flat_map(|path| path.windows(2).map(|pair| pair[1].0 - pair[0].0));
+        .flat_map(|path| path.array_windows().map(|[from, to]| to.0 - from.0));
     let mut steps = Vec::from_iter(steps.filter(|step| *step > 0.0));
     steps.sort_by(f64::total_cmp);
     let fps = steps

@@ -173,8 +173,8 @@ fn noded(area: &MultiPolygon, cuts: &[Segment], with_outline: bool) -> BTreeSet<
         boundary_included: with_outline,
     };
     let paths = overlay.clip_string_lines(FillRule::EvenOdd, rule);
-    let ends = paths.iter().flat_map(|path| path.windows(2));
-    ends.map(|ends| [[ends[0].x, ends[0].y], [ends[1].x, ends[1].y]])
+    let ends = paths.iter().flat_map(|path| path.array_windows());
+    ends.map(|[from, to]| [[from.x, from.y], [to.x, to.y]])
         .map(|[a, b]| [a.min(b), a.max(b)])
         .collect()
 }

@@ -69,8 +69,8 @@ impl Region {
         let pieces = area.map_or_else(|| Ok(whole()), |area| network.mesh.overlap(area))?;
         let fans = pieces.iter().flat_map(|(triangle, piece)| {
             piece[1..]
-                .windows(2)
-                .map(|side| ([piece[0], side[0], side[1]], network.cell_of(*triangle)))
+                .array_windows()
+                .map(|&[from, to]| ([piece[0], from, to], network.cell_of(*triangle)))
         });
         let triangles = Vec::from_iter(fans);
         let sum = |total: &mut f64, (corners, _): &([DVec2; 3], u32)| {
@@ -207,7 +207,7 @@ impl Setup {
             .any(|exit| exit.schedule.is_ever_open());
         let cut_off =
             |cell| has_exit && self.targets.any_exit.widest_from(&self.network, cell) < gap;
-        let plans = Some(&self.layout.floor.walkable).filter(|_| self.layout.storeys.len() > 1);
+        let plans = (self.layout.storeys.len() > 1).then_some(&self.layout.floor.walkable);
         let floor = Region::new(plans, &self.network);
         let mut pockets = floor.map_or(Vec::new(), |floor| {
             self.pockets(&floor, radius, gap, cut_off)

@@ -43,8 +43,8 @@ fn measure(trial: &Trial) -> Outcome<Reading> {
         });
         let gaps: Vec<f64> = result
             .exit_times
-            .windows(2)
-            .map(|pair| pair[1] - pair[0])
+            .array_windows()
+            .map(|[earlier, later]| later - earlier)
             .collect();
         let variation = Statistics::of(&gaps).and_then(|gaps| Some(gaps.sd? / gaps.mean));
         Ok([

@@ -27,8 +27,8 @@ fn measure(trial: &Trial) -> Outcome<Reading> {
         let all = passages.len() as f64;
         let eastward = passages.iter().filter(|&&(_, group)| group == 0).count() as f64;
         let turns = passages
-            .windows(2)
-            .filter(|pair| pair[0].1 != pair[1].1)
+            .array_windows()
+            .filter(|[earlier, later]| earlier.1 != later.1)
             .count() as f64;
         // The expectation for a random order, as in the runs test of Wald and Wolfowitz.
         let turns_by_chance = 2.0 * eastward * (all - eastward) / all;

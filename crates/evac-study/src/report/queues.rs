@@ -79,8 +79,7 @@ impl Places {
                 let exit = layout.exits.iter().find(is_near);
                 let by = exit.map_or(String::new(), |exit| format!(" by exit “{}”", exit.name));
                 let place = layout.place(middle.x_y().into());
-                let floor =
-                    Some(&layout.storeys[place.floor].name).filter(|_| layout.storeys.len() > 1);
+                let floor = (layout.storeys.len() > 1).then_some(&layout.storeys[place.floor].name);
                 let on = floor.map_or(String::new(), |floor| format!(" on floor “{floor}”"));
                 names.push(format!(
                     "the doorway at ({:.1}, {:.1}){on}{by}",

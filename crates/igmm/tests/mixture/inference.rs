@@ -25,13 +25,13 @@ fn densities_and_posteriors_match_the_textbook_formula() {
     });
     let density = joint.sum_axis(Axis(1));
     assert_abs_diff_eq!(
-        model.log_density(rows.view()).unwrap(),
-        density.mapv(f64::ln),
+        model.log_density(rows.view()).unwrap().flatten().to_vec(),
+        density.mapv(f64::ln).flatten().to_vec(),
         epsilon = 1e-10
     );
     assert_abs_diff_eq!(
-        model.posteriors(rows.view()).unwrap(),
-        joint / density.insert_axis(Axis(1)),
+        model.posteriors(rows.view()).unwrap().flatten().to_vec(),
+        (joint / density.insert_axis(Axis(1))).flatten().to_vec(),
         epsilon = 1e-10
     );
 }
@@ -52,13 +52,13 @@ fn a_prediction_has_the_moments_of_the_density_along_its_line() {
         .impute(array![[f64::NAN, 0.7], [1.0, 2.0]].view())
         .unwrap();
     assert_relative_eq!(
-        filled.mean,
-        array![[mean, 0.7], [1.0, 2.0]],
+        filled.mean.flatten().to_vec(),
+        vec![mean, 0.7, 1.0, 2.0],
         max_relative = 1e-8
     );
     assert_relative_eq!(
-        filled.variance,
-        array![[variance, 0.0], [0.0, 0.0]],
+        filled.variance.flatten().to_vec(),
+        vec![variance, 0.0, 0.0, 0.0],
         max_relative = 1e-8
     );
 }
@@ -69,13 +69,13 @@ fn samples_have_the_moments_of_the_mixture() {
     let samples = model.sample(40_000, 7).unwrap();
     let whole = model.impute(array![[f64::NAN, f64::NAN]].view()).unwrap();
     assert_abs_diff_eq!(
-        samples.mean_axis(Axis(0)).unwrap(),
-        whole.mean.row(0),
+        samples.mean_axis(Axis(0)).unwrap().flatten().to_vec(),
+        whole.mean.row(0).flatten().to_vec(),
         epsilon = 0.15
     );
     assert_relative_eq!(
-        samples.var_axis(Axis(0), 0.0),
-        whole.variance.row(0),
+        samples.var_axis(Axis(0), 0.0).flatten().to_vec(),
+        whole.variance.row(0).flatten().to_vec(),
         max_relative = 0.03
     );
     assert_eq!(samples, model.sample(40_000, 7).unwrap());

@@ -1,6 +1,6 @@
 use approx::assert_abs_diff_eq;
 use igmm::{Covariance, Igmm, Params};
-use ndarray::{Array2, Axis, array};
+use ndarray::{Array2, Axis};
 use proptest::prelude::*;
 
 use crate::{clusters, settings, tables};
@@ -40,7 +40,7 @@ proptest! {
             expected = Array2::from_diag(&expected.diag());
         }
         assert_abs_diff_eq!(model.components()[0].mean(), mean.as_slice().unwrap(), epsilon = 1e-10);
-        assert_abs_diff_eq!(model.components()[0].covariance(), expected, epsilon = 1e-8);
+        assert_abs_diff_eq!(model.components()[0].covariance().flatten().to_vec(), expected.flatten().to_vec(), epsilon = 1e-8);
     }
 
     #[test]
@@ -63,8 +63,8 @@ fn clusters_are_found_with_ranges_from_the_stream() {
     for (component, centre) in components.iter().zip([0.0, 10.0, 20.0]) {
         assert_abs_diff_eq!(component.mean(), &[centre, 0.0][..], epsilon = 0.1);
         assert_abs_diff_eq!(
-            component.covariance(),
-            array![[1.0, 0.8], [0.8, 1.0]],
+            component.covariance().flatten().to_vec(),
+            vec![1.0, 0.8, 0.8, 1.0],
             epsilon = 0.1
         );
     }

@@ -25,8 +25,8 @@ impl Term {
 /// copies thousands of drafts, so the usual few are held in place.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct DraftRule {
-    pub(super) conditions: SmallVec<[usize; 8]>,
-    pub(super) conclusions: SmallVec<[usize; 2]>,
+    pub(super) conditions: SmallVec<usize, 8>,
+    pub(super) conclusions: SmallVec<usize, 2>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -100,8 +100,9 @@ impl Kernel {
         for (conclusion, &term) in self.conclusions.iter_mut().zip(&self.concluded) {
             *conclusion = draft.terms[term].centre as f32;
         }
-        let stretches = self.stretches.chunks_exact_mut(LANES);
-        for (lanes, stretches) in self.conclusions.chunks_exact_mut(LANES).zip(stretches) {
+        let conclusions = self.conclusions.as_chunks_mut::<LANES>().0;
+        let stretches = self.stretches.as_chunks_mut::<LANES>().0;
+        for (lanes, stretches) in conclusions.iter_mut().zip(stretches) {
             let power = simd_math::exp_f32(f32x16::from_slice(simd, lanes));
             let (rising, falling) = (power * 0.5, f32x16::splat(simd, 0.5) / power);
             (rising - falling).store_slice(lanes);
@@ -173,7 +174,7 @@ impl Kernel {
             }
         }
         let (mut least, mut winners) = ([f32x16::splat(simd, 0.0); VECTORS], [0; BLOCK_ROWS]);
-        for (v, winners) in winners.chunks_exact_mut(LANES).enumerate() {
+        for (v, winners) in winners.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
             least[v] = (keys[v] & !numbers).bitcast();
             (keys[v] & numbers).store_slice(winners);
         }

@@ -57,7 +57,10 @@ impl<S: Simd> Sums<S> {
     #[inline(always)]
     pub(super) fn take(&mut self) -> &[f32] {
         let groups = self.lanes.as_chunks_mut::<LANES>().0;
-        for (group, totals) in groups.iter_mut().zip(self.totals.chunks_exact_mut(LANES)) {
+        for (group, totals) in groups
+            .iter_mut()
+            .zip(self.totals.as_chunks_mut::<LANES>().0)
+        {
             let zero = f32x16::splat(group[0].simd, 0.0);
             let mut quads = [zero; 4];
             for (quad, &[a, b, c, d]) in quads.iter_mut().zip(group.as_chunks().0) {

@@ -68,7 +68,7 @@ impl Problem<'_> {
             let words = self.limits[like.variable].vocabulary.words.len();
             let term = self.term_for(&mut trial, like, rng.random_range(0..=words));
             let conditions = &mut trial.rules[k].conditions;
-            conditions.retain(|&mut term| draft.terms[term].variable != like.variable);
+            conditions.retain(|&term| draft.terms[term].variable != like.variable);
             if conditions.len() >= self.fit.readability.conditions {
                 let gone = conditions.swap_remove(rng.random_range(0..conditions.len()));
                 (!self.is_chained(&draft.terms[gone])).then_some(())?;

@@ -79,7 +79,7 @@ impl Problem<'_> {
             let mut fading = Vec::new();
             for rule in &draft.rules {
                 let mut terms = rule.conditions.clone();
-                terms.retain(|&mut term| !self.is_chained(&draft.terms[term]));
+                terms.retain(|&term| !self.is_chained(&draft.terms[term]));
                 let effect = |&term: &usize| draft.terms[term].effect();
                 terms.sort_by(|a, b| effect(a).total_cmp(&effect(b)));
                 let idle = terms.iter().take_while(|term| effect(term) < IDLE).count();

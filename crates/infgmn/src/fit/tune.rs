@@ -114,8 +114,8 @@ impl Problem<'_> {
             for (value, [low, high]) in values.iter_mut().zip(&bounds) {
                 *value = value.max(*low).min(*high);
             }
-            for (term, values) in draft.terms.iter_mut().zip(values.chunks_exact(2)) {
-                (term.centre, term.sharpness) = (values[0], values[1]);
+            for (term, &[centre, sharpness]) in draft.terms.iter_mut().zip(values.as_chunks().0) {
+                (term.centre, term.sharpness) = (centre, sharpness);
             }
             for chain in &chains {
                 straighten(&mut draft.terms, chain);

@@ -145,7 +145,7 @@ impl Plan {
                 .max(f64::MIN);
             largest = largest.max(*firing);
         }
-        dispatch!(Level::new(), simd => for lanes in firings.chunks_exact_mut(LANES) {
+        dispatch!(Level::new(), simd => for lanes in firings.as_chunks_mut::<LANES>().0 {
             simd_math::exp_f64(f64x8::from_slice(simd, lanes) - largest).store_slice(lanes);
         });
     }

@@ -25,7 +25,7 @@ proptest! {
         let engine = Engine::from(base);
         let read = Engine::from_fll(&engine.export(Format::Fll)).unwrap();
         let rows = scatter(20, 2);
-        assert_abs_diff_eq!(read.recall(rows.view()).unwrap(), engine.recall(rows.view()).unwrap(), epsilon = 1e-12);
+        assert_abs_diff_eq!(read.recall(rows.view()).unwrap().flatten().to_vec(), engine.recall(rows.view()).unwrap().flatten().to_vec(), epsilon = 1e-12);
         prop_assert_eq!(read.input_variables(), engine.input_variables());
         prop_assert_eq!(read.rule_count(), engine.rule_count());
     }

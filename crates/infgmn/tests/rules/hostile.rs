@@ -78,7 +78,11 @@ fn a_handful_of_clean_rows_is_fitted() {
     let base = Fit::at_most(4)
         .regression(inputs.view(), targets.view())
         .unwrap();
-    approx::assert_abs_diff_eq!(base.recall(inputs.view()).unwrap(), targets, epsilon = 0.2);
+    approx::assert_abs_diff_eq!(
+        base.recall(inputs.view()).unwrap().flatten().to_vec(),
+        targets.flatten().to_vec(),
+        epsilon = 0.2
+    );
     let classifier = Fit::at_most(4)
         .classification(inputs.view(), &[0, 1, 1, 0], &["even", "odd"])
         .unwrap();

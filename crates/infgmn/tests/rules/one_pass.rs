@@ -31,8 +31,8 @@ fn recall_is_the_published_formula_and_integrates_missing_inputs_out() {
             .unwrap()
             .mean;
         assert_abs_diff_eq!(
-            network.recall(rows.view()).unwrap(),
-            expected,
+            network.recall(rows.view()).unwrap().flatten().to_vec(),
+            expected.flatten().to_vec(),
             epsilon = 1e-12
         );
     }

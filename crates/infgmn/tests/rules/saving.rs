@@ -29,8 +29,8 @@ fn an_fll_file_of_the_first_release_predicts_as_it_did() {
         .recall(array![[0.03, 0.04, 1.2, 2.5]].view())
         .unwrap();
     approx::assert_relative_eq!(
-        forces,
-        array![[1354.161190365, 8919.497425537, 5.089153925]],
+        forces.flatten().to_vec(),
+        vec![1354.161190365, 8919.497425537, 5.089153925],
         max_relative = 1e-8
     );
 }

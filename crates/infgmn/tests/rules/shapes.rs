@@ -34,11 +34,15 @@ fn straight_sets_blend_their_centroids_and_the_nearest_fills_a_hole() {
     let expected = array![[1.0], [2.0], [5.0], [7.0], [9.0], [9.0]];
     let read = Engine::from_fll(&Engine::from(stairs()).export(Format::Fll)).unwrap();
     assert_abs_diff_eq!(
-        stairs().recall(rows.view()).unwrap(),
-        expected,
+        stairs().recall(rows.view()).unwrap().flatten().to_vec(),
+        expected.flatten().to_vec(),
         epsilon = 1e-12
     );
-    assert_abs_diff_eq!(read.recall(rows.view()).unwrap(), expected, epsilon = 1e-12);
+    assert_abs_diff_eq!(
+        read.recall(rows.view()).unwrap().flatten().to_vec(),
+        expected.flatten().to_vec(),
+        epsilon = 1e-12
+    );
     assert_eq!(read.input_variables(), stairs().input_variables());
 }
 
@@ -80,8 +84,8 @@ fn a_product_takes_three_rules_and_is_exact() {
         .unwrap();
     assert_eq!(rules.rules().len(), 3, "{rules}");
     assert_abs_diff_eq!(
-        rules.recall(inputs.view()).unwrap(),
-        targets,
+        rules.recall(inputs.view()).unwrap().flatten().to_vec(),
+        targets.flatten().to_vec(),
         epsilon = 1e-6
     );
 }

@@ -52,7 +52,11 @@ fn rule_bases_that_share_an_input_keep_their_own_sets() {
     let engine = Engine::new("both", [push_law(), other.unwrap()]).unwrap();
     let read = Engine::from_fll(&engine.export(Format::Fll)).unwrap();
     let outputs = read.recall(array![[0.25], [0.3]].view()).unwrap();
-    approx::assert_abs_diff_eq!(outputs.diag(), array![1000.0, 1000.0], epsilon = 1e-9);
+    approx::assert_abs_diff_eq!(
+        outputs.diag().flatten().to_vec(),
+        vec![1000.0, 1000.0],
+        epsilon = 1e-9
+    );
     assert!(
         read.rule_base("lift", &["gap"])
             .unwrap_err()

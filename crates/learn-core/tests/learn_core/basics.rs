@@ -11,13 +11,13 @@ fn scaling_survives_extreme_and_constant_columns() {
     let scaler = Scaler::fit(data.view()).unwrap();
     let scaled = scaler.transform(data.view()).unwrap();
     assert_abs_diff_eq!(
-        scaled.row(1),
-        array![1.0, 1.0, 0.0, 0.0, 1.0],
+        scaled.row(1).flatten().to_vec(),
+        vec![1.0, 1.0, 0.0, 0.0, 1.0],
         epsilon = 1e-12
     );
     approx::assert_relative_eq!(
-        scaler.restore(scaled.view()).unwrap(),
-        data,
+        scaler.restore(scaled.view()).unwrap().flatten().to_vec(),
+        data.flatten().to_vec(),
         max_relative = 1e-12
     );
     assert!(serde_json::from_str::<Scaler>(r#"{"offsets":[0],"scales":[0]}"#).is_err());

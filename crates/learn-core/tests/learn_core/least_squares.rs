@@ -37,8 +37,8 @@ proptest! {
             let slopes = fit.weights.slice(s![1.., ..]);
             let errors = x.dot(&slopes) + fit.weights.row(0) - &y;
             let weighted = &errors * &samples.weights().insert_axis(Axis(1));
-            assert_abs_diff_eq!(x.t().dot(&weighted), &slopes * -ridge, epsilon = 1e-7);
-            assert_abs_diff_eq!(weighted.sum_axis(Axis(0)), Array1::zeros(2), epsilon = 1e-7);
+            assert_abs_diff_eq!(x.t().dot(&weighted).flatten().to_vec(), (&slopes * -ridge).flatten().to_vec(), epsilon = 1e-7);
+            assert_abs_diff_eq!(weighted.sum_axis(Axis(0)).flatten().to_vec(), vec![0.0; 2], epsilon = 1e-7);
             assert_abs_diff_eq!(fit.mean_squared_error, (weighted * errors).mean().unwrap(), epsilon = 1e-7);
         }
     }
@@ -54,8 +54,13 @@ fn equal_columns_share_their_weight() {
         let problem =
             LeastSquares::linear(&Samples::new(x.view(), y.view()).unwrap(), solver).unwrap();
         assert_abs_diff_eq!(
-            problem.solve(Ridge::Fixed(0.0)).unwrap().weights,
-            Array2::ones((3, 1)),
+            problem
+                .solve(Ridge::Fixed(0.0))
+                .unwrap()
+                .weights
+                .flatten()
+                .to_vec(),
+            vec![1.0; 3],
             epsilon = 1e-12
         );
         assert!(problem.solve(Ridge::Fixed(f64::NAN)).is_err());

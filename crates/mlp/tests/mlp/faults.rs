@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use mlp::{Error, Optimiser, Regressor, Samples, Task, Trainer, silent};
 use ndarray::{Array2, array, s};
 
@@ -43,26 +45,26 @@ fn divergence_and_wrong_shapes_keep_the_last_good_weights() {
     let before = network.predict(x.view()).unwrap();
     for optimiser in [Optimiser::Sgd { momentum: 0.9 }, Optimiser::Adam] {
         let wild = Trainer::default().optimiser(optimiser).learning_rate(1e4);
-        assert!(matches!(
+        assert_matches!(
             wild.train(&mut network, &samples, &mut silent),
             Err(Error::Diverged { .. })
-        ));
+        );
     }
     let narrow = Samples::new(x.slice(s![.., ..1]), y.view()).unwrap();
-    assert!(matches!(
+    assert_matches!(
         Trainer::default().train(&mut network, &narrow, &mut silent),
         Err(Error::Shape { .. })
-    ));
+    );
     assert_eq!(network.predict(x.view()).unwrap(), before);
 
-    assert!(matches!(
+    assert_matches!(
         network.predict(array![[0.0, f64::NAN]].view()),
         Err(Error::NotFinite { .. })
-    ));
-    assert!(matches!(
+    );
+    assert_matches!(
         network.predict(array![[0.0]].view()),
         Err(Error::Shape { .. })
-    ));
+    );
     assert_eq!(
         network.predict(Array2::zeros((0, 2)).view()).unwrap().dim(),
         (0, 2)

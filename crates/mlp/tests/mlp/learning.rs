@@ -70,8 +70,13 @@ fn classifiers_give_probabilities_and_find_rings() {
             metrics::accuracy(&truth, &network.classify(unseen.view()).unwrap()).unwrap() > 0.93
         );
         assert_abs_diff_eq!(
-            network.predict(x.view()).unwrap().sum_axis(Axis(1)),
-            Array1::ones(600),
+            network
+                .predict(x.view())
+                .unwrap()
+                .sum_axis(Axis(1))
+                .flatten()
+                .to_vec(),
+            vec![1.0; 600],
             epsilon = 1e-12
         );
     }

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use approx::assert_abs_diff_eq;
 use ndarray::{Array2, array};
 use rbf::{Error, Estimator, Method, Regressor, Ridge, Samples, Trainer, Units, silent};
@@ -21,7 +23,11 @@ fn repeated_rows_constant_columns_and_too_many_centres_still_fit() {
                 .fit(&Samples::new(x.view(), y.view()).unwrap())
                 .unwrap();
             assert!(network.units().count() <= 3);
-            assert_abs_diff_eq!(network.predict(x.view()).unwrap(), y, epsilon = 1e-6);
+            assert_abs_diff_eq!(
+                network.predict(x.view()).unwrap().flatten().to_vec(),
+                y.flatten().to_vec(),
+                epsilon = 1e-6
+            );
         }
     }
 }
@@ -35,7 +41,11 @@ fn duplicate_centres_share_their_weight() {
             Trainer::default().fit_units(units, &Samples::new(x.view(), y.view()).unwrap());
         network.unwrap().weights().row(1).to_owned()
     };
-    assert_abs_diff_eq!(weights(2) * 2.0, weights(1), epsilon = 1e-9);
+    assert_abs_diff_eq!(
+        (weights(2) * 2.0).flatten().to_vec(),
+        weights(1).flatten().to_vec(),
+        epsilon = 1e-9
+    );
 }
 
 #[test]
@@ -71,13 +81,13 @@ fn divergence_and_wrong_shapes_leave_the_network_as_it_was() {
         &Samples::new(wide.view(), y.view()).unwrap(),
         &mut silent,
     );
-    assert!(matches!(misfit, Err(Error::Shape { .. })));
+    assert_matches!(misfit, Err(Error::Shape { .. }));
     assert_eq!(network, good);
 
-    assert!(matches!(
+    assert_matches!(
         good.predict(array![[f64::INFINITY, 0.0]].view()),
         Err(Error::NotFinite { .. })
-    ));
+    );
     let unfenced = rbf::Rbf::new(good.units().clone(), good.weights()).unwrap();
     assert_eq!(
         unfenced

@@ -103,8 +103,8 @@ fn a_ridge_shrinks_the_weights_but_not_the_bias() {
         .fit(&Samples::new(x.view(), y.view()).unwrap())
         .unwrap();
     approx::assert_abs_diff_eq!(
-        network.predict(x.view()).unwrap().row(0),
-        y.mean_axis(Axis(0)).unwrap(),
+        network.predict(x.view()).unwrap().row(0).flatten().to_vec(),
+        y.mean_axis(Axis(0)).unwrap().flatten().to_vec(),
         epsilon = 1e-6
     );
 }

@@ -23,8 +23,8 @@ fn xor_has_the_textbook_weights() {
             .fit_units(units, &Samples::new(x.view(), y.view()).unwrap())
             .unwrap();
         assert_abs_diff_eq!(
-            network.weights().column(0),
-            array![8.835396, -7.319224, -7.319224],
+            network.weights().column(0).flatten().to_vec(),
+            vec![8.835396, -7.319224, -7.319224],
             epsilon = 1e-5
         );
     }
@@ -43,7 +43,11 @@ fn the_parabola_has_the_textbook_weights() {
             .fit_units(units, &Samples::new(x.view(), y.view()).unwrap())
             .unwrap();
         let expected = array![11.232319, -15.254689, 12.099990, -8.797292];
-        assert_abs_diff_eq!(network.weights().column(0), expected, epsilon = 1e-5);
+        assert_abs_diff_eq!(
+            network.weights().column(0).flatten().to_vec(),
+            expected.flatten().to_vec(),
+            epsilon = 1e-5
+        );
         assert_abs_diff_eq!(
             network.predict(array![[0.5]].view()).unwrap()[[0, 0]],
             0.253697,

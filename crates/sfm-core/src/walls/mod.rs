@@ -162,8 +162,8 @@ impl WallsBuilder {
     fn ring(mut self, ring: &[DVec2], anticlockwise: bool) -> Self {
         let mut ring = ring.to_vec();
         let area: f64 = ring
-            .windows(2)
-            .map(|side| (side[0] - ring[0]).perp_dot(side[1] - ring[0]))
+            .array_windows()
+            .map(|&[from, to]| (from - ring[0]).perp_dot(to - ring[0]))
             .sum();
         if (area > 0.0) != anticlockwise {
             ring.reverse();

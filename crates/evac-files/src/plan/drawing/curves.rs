@@ -264,8 +264,8 @@ pub(super) fn spline_corners(spline: &Spline, tolerance: f64) -> Result<Vec<Coor
     for span in (degree..controls.len()).filter(|span| knots[*span] < knots[span + 1]) {
         let nearby = &controls[span - degree..=span];
         let length: f64 = nearby
-            .windows(2)
-            .map(|pair| distance(flat(&pair[0]), flat(&pair[1])))
+            .array_windows()
+            .map(|[from, to]| distance(flat(from), flat(to)))
             .sum();
         let edges = if degree == 1 {
             1
