@@ -16,11 +16,11 @@ pub(super) fn parse(statement: &str) -> Result<Wkt> {
     };
     Wkt::from_str(statement)
         .or_else(|cause| with_dimension_tags(statement).parse().map_err(|_| cause))
-        .map_err(|cause| syntax_error(statement, cause))
+        .map_err(|cause| syntax_error(statement, &cause.to_string()))
 }
 
 /// Splits the text into its top-level shapes and applies the limits. The parser alone would
-/// ignore all but the first shape, and recurse as deep as the brackets go.
+/// ignore all but the first shape.
 pub(super) fn statements(text: &str) -> Result<Vec<&str>> {
     let corners = text.bytes().filter(|byte| *byte == b',').count();
     check_limit(corners, limits::CORNERS, "corners")?;

@@ -17,6 +17,7 @@ fn every_spelling_of_a_room_is_the_same_room() {
         "MULTIPOLYGON (((0 0, 3 0, 3 3, 0 3, 0 0)), ((2 0, 4 0, 4 3, 2 3, 2 0)))",
         "POLYGON ((0 0, 2 0, 2 3, 0 3, 0 0))\nPOLYGON ((2 0, 4 0, 4 3, 2 3, 2 0))",
         "GEOMETRYCOLLECTION (GEOMETRYCOLLECTION (POLYGON EMPTY, POLYGON ((0 0, 4 0, 4 3, 0 3, 0 0))))",
+        "MULTIPOLYGON (EMPTY, ((0 0, 4 0, 4 3, 0 3, 0 0)))",
     ] {
         assert_eq!(
             parse_area(text).unwrap(),
