@@ -23,6 +23,9 @@ const LAST_MOVE: f64 = 0.2;
 const FIRST_MOVE: f64 = 0.7;
 /// No coordinate moves further in a round than this many `step`s.
 const LONGEST_MOVE: f64 = 1.5;
+/// Points lie on a grid of this share of a `step`. The last bits of the linear algebra depend on the
+/// instruction set, and a crowd would make another law of them.
+const GRID: f64 = 1.0 / 1024.0;
 
 pub(crate) struct Search {
     pub start: Vec<f64>,
@@ -127,8 +130,9 @@ impl Search {
     }
 
     fn bounded(&self, mut point: Array1<f64>) -> Array1<f64> {
+        let grid = GRID * self.step;
         for (value, &[least, most]) in point.iter_mut().zip(&self.bounds) {
-            *value = value.clamp(least, most);
+            *value = ((*value / grid).round() * grid).clamp(least, most);
         }
         point
     }
@@ -152,4 +156,33 @@ fn stacked<'a>(rows: impl Iterator<Item = &'a Array1<f64>>) -> Array2<f64> {
 /// A misfit in tolerances that grows ever more slowly beyond a few, so that one jam does not decide a round.
 pub(crate) fn softened(misfit: f64) -> f64 {
     6.0 * (misfit / 6.0).asinh()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::train::TrainError;
+
+    #[test]
+    fn the_last_bits_of_the_arithmetic_do_not_change_the_result() {
+        let search = Search {
+            start: vec![0.0; 3],
+            bounds: vec![[-2.0, 2.0]; 3],
+            step: 0.25,
+            pull: 1e-3,
+            rounds: 30,
+            pairs: 4,
+            seed: 1,
+        };
+        let best = [0.7, -1.1, 0.3];
+        let found = |scale: f64| {
+            let misfits = |point: &[f64], _| {
+                let misfit = |(at, best): (&f64, f64)| scale * (at - best).sinh();
+                Ok::<_, TrainError>(point.iter().zip(best).map(misfit).collect())
+            };
+            search.run(misfits, &Tracker::new(30, |_| {})).unwrap()
+        };
+        approx::assert_abs_diff_eq!(found(1.0), best.to_vec(), epsilon = 0.01);
+        assert_eq!(found(1.0), found(1.0 + 1e-13));
+    }
 }

@@ -20,18 +20,23 @@ pub(super) fn people<S: Simd>(
     records: &[Record],
     rows: &mut [Encounters],
 ) -> usize {
-    let position = scene
-        .fixed_point
-        .shift(lists.anchor, Pair::load(simd, &block.offset));
+    let (fixed_point, reach) = (scene.fixed_point, scene.reach.people as f32);
+    let position = fixed_point.shift(lists.anchor, Pair::load(simd, &block.offset));
     let velocity = Pair::load(simd, &block.velocity);
-    let mut count = 0;
-    for (index, row) in lists.people.iter().enumerate() {
+    // Two short loops, since a processor overlaps more rows of those than of one long loop.
+    for (encounters, row) in rows.iter_mut().zip(lists.people) {
         let [x, y, velocity_x, velocity_y] = simd_math::gather(simd, records, &row.place);
-        let mut apart = scene.fixed_point.difference(Pair::new(x, y), position);
+        encounters.normal = fixed_point.difference(Pair::new(x, y), position).to_lanes();
+        encounters.relative_velocity = (Pair::new(velocity_x, velocity_y) - velocity).to_lanes();
+    }
+    let mut count = 0;
+    for (index, (encounters, row)) in rows.iter_mut().zip(lists.people).enumerate() {
+        let mut apart = Pair::load(simd, &encounters.normal);
+        let relative_velocity = Pair::load(simd, &encounters.relative_velocity);
         let length = apart.length();
         let distance = length.max(LEAST_DISTANCE);
         let gap = distance - load(simd, &row.touch);
-        let felt = gap.simd_lt(scene.reach.people as f32) & !velocity_x.is_nan();
+        let felt = gap.simd_lt(reach) & !relative_velocity.x.is_nan();
         let coincide = felt & length.simd_eq(0.0);
         if coincide.any_true() {
             // Two on one spot part along x, the later in the lists to the east.
@@ -40,13 +45,10 @@ pub(super) fn people<S: Simd>(
             };
             apart.x = coincide.select(load(simd, &std::array::from_fn(side)), apart.x);
         }
-        let encounters = &mut rows[index];
         encounters.radius = *(load(simd, &row.touch) - load(simd, &block.radius));
         encounters.gap = *felt.select(gap, splat(simd, ABSENT));
         encounters.normal = (apart * distance.recip()).only(felt).to_lanes();
-        encounters.relative_velocity = (Pair::new(velocity_x, velocity_y) - velocity)
-            .only(felt)
-            .to_lanes();
+        encounters.relative_velocity = relative_velocity.only(felt).to_lanes();
         if let Some(opposition) = lists.opposition.get(index) {
             encounters.opposition = *opposition;
         }
