@@ -59,7 +59,10 @@ fn the_law_that_made_a_recording_validates_and_another_does_not() {
     let known = again
         .with_overrides(&Override::from_toml(KNOWN, "known").unwrap())
         .unwrap();
-    let [own, other] = [&known, &again]
+    let hurried = known
+        .with_overrides(&[Override::new("model.desired_speed", "1.5")])
+        .unwrap();
+    let [own, other] = [&known, &hurried]
         .map(|scenario| validate(std::slice::from_ref(scenario), 3, |_| {}).unwrap());
     assert!(
         own.flow_error.unwrap().worst < 0.1 && own.passage_error.unwrap().worst < 0.1,
