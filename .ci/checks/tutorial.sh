@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs the shell commands of the two tutorials as they stand, in a folder of their own.
+# Runs the shell commands of the tutorials and the quicker pages as they stand, in a folder of their own.
 set -euo pipefail
 PATH=$(realpath "${CARGO_TARGET_DIR:-target}/release"):$PATH
 root=$PWD
@@ -9,8 +9,10 @@ cd "$folder"
 ln -s "$root/examples" examples
 
 blocks() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$root/docs/$2.md"; }
-{ blocks sh tutorial; blocks sh buildings; } >commands.sh
-bash -euxo pipefail commands.sh
+for page in tutorial buildings plans results trajectories; do
+  blocks sh $page >commands.sh
+  bash -euxo pipefail commands.sh
+done
 for file in tutorial/{first.svg,office.html,office.json,office.sqlite,corridor.svg} tower/{floors.svg,tower.html}; do
   test -s "out/$file"
 done

@@ -2,23 +2,16 @@
 
 from pathlib import Path
 
-from engine import EVAC, FOLDER, hall, row, timed, tower, write
+from engine import EVAC, FOLDER, hall, row, timed, tower
 
 OFFICE, DRAWING = Path("examples/scenarios/office.toml"), Path("examples/scenarios/office.dxf")
 ROOM = Path("examples/scenarios/phenomena/arching.toml")
-CORRIDOR = Path("examples/calibration/narrowing.toml")
+CORRIDOR, RECORDED = Path("examples/calibration/narrowing.toml"), Path("examples/recordings/narrowing.toml")
 
 
 def command(work: str, *arguments: object, repeats: int = 3) -> None:
     seconds, memory = timed([EVAC, *arguments, "--threads", 1], repeats)
     row(f"`evac {arguments[0]}`, {work}", f"{seconds:.2f} s, {memory / 1e6:.0f} MB")
-
-
-def recorded_corridor() -> Path:
-    """A scenario that plays a simulated crowd of 148 again."""
-    timed([EVAC, "run", CORRIDOR, "--set", "model.preset=measured", "--trajectory", FOLDER / "corridor.txt"], 1)
-    plan = [line for line in CORRIDOR.read_text().splitlines() if not line.startswith("groups")]
-    return write("recorded.toml", "\n".join([*plan, 'groups = [{ recording = { file = "corridor.txt" } }]']))
 
 
 small, large, rules, page = (FOLDER / name for name in ("small.sqlite", "large.sqlite", "rules.json", "page.html"))
@@ -39,9 +32,10 @@ command("10,000 people", "measure", large, "--line", "LINESTRING (50 0, 50 100)"
 command("from the equations of a room", "train", ROOM, "-o", rules)
 command("14 rules", "rules", rules)
 command("10 runs of that room", "compare", ROOM, "--model", rules, repeats=1)
-recorded = recorded_corridor()
-command("10 runs of 148 people", "validate", recorded, "--model", "measured-rules", repeats=1)
-command("from that one recording", "train", recorded, "--from-recordings", "-o", rules, repeats=1)
+timed([EVAC, "run", CORRIDOR, "--model", "measured-rules", "--trajectory", FOLDER / "corridor.txt"], 1)
+recorded = [RECORDED, "--set", f"groups.0.recording.file={FOLDER / 'corridor.txt'}"]
+command("10 runs of 148 people", "validate", *recorded, "--model", "measured-rules", repeats=1)
+command("from that one recording", "train", *recorded, "--from-recordings", "-o", rules, repeats=1)
 command("one round for `design`", "calibrate", "examples/calibration/design.toml", "--generations", 1, repeats=1)
 command("all cases on 10 seeds", "verify", repeats=1)
 command("with its report", "demo", "--out", FOLDER / "demo", repeats=1)
