@@ -31,7 +31,7 @@ command("the office", "measure", small, "--line", "LINESTRING (10 8, 10 10)")
 command("10,000 people", "measure", large, "--line", "LINESTRING (50 0, 50 100)")
 command("from the equations of a room", "train", ROOM, "-o", rules)
 command("14 rules", "rules", rules)
-command("10 runs of that room", "compare", ROOM, "--model", rules, repeats=1)
+command("10 runs of that room", "compare", ROOM, rules, repeats=1)
 timed([EVAC, "run", CORRIDOR, "--model", "measured-rules", "--trajectory", FOLDER / "corridor.txt"], 1)
 recorded = [RECORDED, "--set", f"groups.0.recording.file={FOLDER / 'corridor.txt'}"]
 command("10 runs of 148 people", "validate", *recorded, "--model", "measured-rules", repeats=1)
