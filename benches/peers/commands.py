@@ -36,6 +36,6 @@ timed([EVAC, "run", CORRIDOR, "--model", "measured-rules", "--trajectory", FOLDE
 recorded = [RECORDED, "--set", f"groups.0.recording.file={FOLDER / 'corridor.txt'}"]
 command("10 runs of 148 people", "validate", *recorded, "--model", "measured-rules", repeats=1)
 command("from that one recording", "train", *recorded, "--from-recordings", "-o", rules, repeats=1)
-command("one round for `design`", "calibrate", "examples/calibration/design.toml", "--generations", 1, repeats=1)
+command("one round for `design`", "calibrate", "examples/calibration/design.toml", "--generations", 1, "-o", FOLDER / "design.toml", repeats=1)
 command("all cases on 10 seeds", "verify", repeats=1)
 command("with its report", "demo", "--out", FOLDER / "demo", repeats=1)
