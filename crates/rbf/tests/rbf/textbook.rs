@@ -71,5 +71,9 @@ fn the_solvers_agree_on_an_ill_conditioned_design() {
             .fit(&Samples::new(x.view(), y.view()).unwrap());
         network.unwrap().predict(x.view()).unwrap()
     });
-    assert_abs_diff_eq!(faer, lapack, epsilon = 1e-7);
+    assert_abs_diff_eq!(
+        faer.flatten().to_vec(),
+        lapack.flatten().to_vec(),
+        epsilon = 1e-7
+    );
 }
