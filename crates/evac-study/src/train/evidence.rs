@@ -69,9 +69,12 @@ impl Evidence {
         on_progress: impl Fn(Progress) -> P + Sync,
     ) -> Result<Vec<f64>, TrainError> {
         let seed = self.recordings[0].scenario.seed();
+        let can_start = |point: &[f64]| {
+            governed(point).is_ok_and(|all| all.iter().all(|scenario| scenario.start(seed).is_ok()))
+        };
         let mut search = Search {
+            bounds: narrowed(&start, bounds, can_start),
             start,
-            bounds,
             step: STEP * unit,
             pull: PULL / (unit * unit),
             rounds: effort.rounds / 2,
@@ -156,6 +159,35 @@ impl Evidence {
         }
         Ok(misfits)
     }
+}
+
+/// Lowers each upper bound to where the scenarios `can_start`. Recorded people got through their
+/// doors, so bodies that are too broad for those are no candidates.
+fn narrowed(
+    start: &[f64],
+    mut bounds: Vec<[f64; 2]>,
+    can_start: impl Fn(&[f64]) -> bool,
+) -> Vec<[f64; 2]> {
+    const HALVINGS: usize = 12;
+    for (axis, [_, most]) in bounds.iter_mut().enumerate() {
+        let fits = |value: f64| {
+            let mut point = start.to_vec();
+            point[axis] = value;
+            can_start(&point)
+        };
+        if !fits(*most) {
+            let (fitting, _) = (0..HALVINGS).fold((start[axis], *most), |(low, high), _| {
+                let middle = low.midpoint(high);
+                if fits(middle) {
+                    (middle, high)
+                } else {
+                    (low, middle)
+                }
+            });
+            *most = fitting;
+        }
+    }
+    bounds
 }
 
 /// In m, and never so small that sway would decide.

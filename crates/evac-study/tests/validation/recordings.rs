@@ -114,6 +114,20 @@ fn the_law_that_made_a_recording_validates_and_another_does_not() {
 }
 
 #[test]
+fn training_tries_no_body_that_is_too_broad_for_the_recorded_door() {
+    let folder = tempfile::tempdir().unwrap();
+    let recording = [recorded(folder.path(), 0.36, 6)];
+    let rules = train_from_recordings(
+        &recording,
+        &Training::default(),
+        Effort { rounds: 4 },
+        |_| {},
+    )
+    .unwrap();
+    assert_eq!(under(&recording[0], &rules).run(1).unwrap().evacuated, 6);
+}
+
+#[test]
 fn training_recovers_a_known_law_on_another_plan() {
     let folder = tempfile::tempdir().unwrap();
     let recordings =
